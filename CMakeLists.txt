@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.22)
+project(pmucat VERSION 0.1.0 DESCRIPTION "Performance event names to perf_event_attr" LANGUAGES C CXX)
+
+option(PMUCAT_BUILD_TOOLS "Build the pmu-* programs" ${PROJECT_IS_TOP_LEVEL})
+option(PMUCAT_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(PMUCAT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PMUCAT_WERROR "Treat compiler warnings as errors" OFF)
+
+include(GNUInstallDirs)
+include(cmake/settings.cmake)
+
+add_subdirectory(catalog)
+add_subdirectory(lib)
+if(PMUCAT_BUILD_TOOLS)
+  add_subdirectory(tools)
+endif()
+if(PMUCAT_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(PMUCAT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,32 @@
+#include "catalog/catalog.hpp"
+
+#include <algorithm>
+
+#include "catalog/name.hpp"
+
+namespace pmucat::catalog {
+
+const Name* Catalog::find(std::string_view name) const {
+  if (name.size() > max_name_length || slots.empty()) return nullptr;
+  const std::size_t mask = slots.size() - 1;
+  for (std::size_t slot = hash_name(name) & mask; slots[slot] != 0; slot = (slot + 1) & mask) {
+    const Name& candidate = names[slots[slot] - 1];
+    if (same_name(text_of(candidate), name)) return &candidate;
+  }
+  return nullptr;
+}
+
+const Entry* Catalog::find(const Name& name, const Table& table) const {
+  const auto index = static_cast<std::uint32_t>(&table - tables.data());
+  for (const Entry& entry : entries_of(name)) {
+    if (entry.table >= index) return entry.table == index ? &entry : nullptr;
+  }
+  return nullptr;
+}
+
+std::span<const Name> Catalog::names_from(std::string_view prefix) const {
+  return std::ranges::equal_range(names, prefix, {},
+                                  [&](const Name& name) { return text_of(name).substr(0, prefix.size()); });
+}
+
+}  // namespace pmucat::catalog

@@ -1,0 +1,110 @@
+// Look-up in a catalogue, compiled in or loaded at run time. Nothing here allocates or does I/O.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "catalog/schema.hpp"
+
+namespace pmucat::catalog {
+
+/// Terms 0 to 3 are always the whole words `config` to `config3`.
+inline constexpr std::uint8_t config_words = 4;
+
+struct Term {
+  std::uint8_t term;  ///< Index into `Catalog::terms`
+  std::uint64_t value;
+
+  friend bool operator==(const Term&, const Term&) = default;
+};
+
+/// Reads an entry's recipe. It is its own iterator over the terms.
+class Recipe {
+ public:
+  struct End {};
+
+  explicit Recipe(const char* bytes) : next_(bytes), traits_(read()), left_(read() + 1) { ++*this; }
+
+  [[nodiscard]] std::size_t traits() const { return traits_; }
+  [[nodiscard]] Recipe begin() const { return *this; }
+  [[nodiscard]] static End end() { return {}; }
+  Term operator*() const { return term_; }
+  bool operator==(End /*end*/) const { return left_ == 0; }
+  Recipe& operator++() {
+    if (--left_ != 0) term_ = {static_cast<std::uint8_t>(read()), read()};
+    return *this;
+  }
+
+ private:
+  std::uint64_t read() {
+    std::uint64_t value = 0;
+    for (int shift = 0;; shift += 7) {
+      const auto byte = static_cast<unsigned char>(*next_++);
+      value |= std::uint64_t{byte & 0x7fU} << shift;
+      if (byte < 0x80) return value;
+    }
+  }
+
+  const char* next_;
+  std::uint64_t traits_;
+  std::uint64_t left_;
+  Term term_{};
+};
+
+/// The vendors' prose. `offsets` has an item for each of `Catalog::entries`, or is empty.
+struct Descriptions {
+  std::span<const std::uint32_t> offsets;
+  const char* text = "";
+};
+
+/// A view of the arrays that make a catalogue. Every string that it gives is NUL-terminated.
+struct Catalog {
+  const char* strings = "";
+  const char* name_text = "";
+  const char* recipes = "";
+  std::span<const Model> models;
+  std::span<const CpuRule> cpu_rules;
+  std::span<const Table> tables;
+  std::span<const LayoutField> fields;
+  std::span<const Text> terms;
+  std::span<const Traits> traits;
+  std::span<const Name> names;  ///< Without the closing row, which follows them in memory
+  std::span<const Entry> entries;
+  /// Open addressing from `hash_name`, probed linearly: a name's index plus 1, or 0. The size is a power of two.
+  std::span<const std::uint32_t> slots;
+  Descriptions descriptions;  ///< Empty in the compiled-in catalogue: see `builtin_descriptions`
+
+  [[nodiscard]] std::string_view text(Text offset) const { return strings + offset; }
+  [[nodiscard]] std::span<const Table> tables_of(const Model& model) const {
+    return tables.subspan(model.tables.first, model.tables.count);
+  }
+  [[nodiscard]] std::span<const LayoutField> fields_of(const Table& table) const {
+    return fields.subspan(table.fields.first, table.fields.count);
+  }
+  /// `name` must be a row of `names`, not a copy.
+  [[nodiscard]] std::string_view text_of(const Name& name) const {
+    return {name_text + name.text, (&name)[1].text - name.text - 1};
+  }
+  [[nodiscard]] std::span<const Entry> entries_of(const Name& name) const {
+    return entries.subspan(name.first_entry, (&name)[1].first_entry - name.first_entry);
+  }
+  [[nodiscard]] Recipe recipe_of(Entry entry) const { return Recipe(recipes + entry.recipe); }
+  [[nodiscard]] const Traits& traits_of(Entry entry) const { return traits[recipe_of(entry).traits()]; }
+
+  /// Finds a name in any spelling that folds to it; null if no table has it.
+  [[nodiscard]] const Name* find(std::string_view name) const;
+  /// What `name` means in `table`; null if the table lacks it.
+  [[nodiscard]] const Entry* find(const Name& name, const Table& table) const;
+  /// The names of all tables that start with `prefix`, which must be folded.
+  [[nodiscard]] std::span<const Name> names_from(std::string_view prefix) const;
+};
+
+/// The compiled-in catalogue.
+[[nodiscard]] const Catalog& builtin();
+
+/// Its descriptions, empty unless the build was given them. They are an object file of their own, so only a program
+/// that calls this links them.
+[[nodiscard]] Descriptions builtin_descriptions();
+
+}  // namespace pmucat::catalog

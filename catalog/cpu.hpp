@@ -1,0 +1,27 @@
+// From a CPU id or a model's name to a model.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "catalog/catalog.hpp"
+
+namespace pmucat::catalog {
+
+/// The architecture whose CPU ids have the form of `id`, known CPU or not: "GenuineIntel-6-55-4" (the stepping may be
+/// left out), a MIDR, a PVR, "IBM,3931,704,A01,3.7,002f", or RISC-V's three numbers. Case is ignored.
+[[nodiscard]] std::optional<Arch> arch_of_id(std::string_view id);
+
+/// The CPU model that has this name, other name, libpfm name or id; null if there is none, or if the id lacks a
+/// stepping and steppings tell two models apart. Case is ignored.
+[[nodiscard]] const Model* find_model(const Catalog& catalog, std::string_view name_or_id);
+
+/// Whether the space-separated `list` holds `name`, in any case.
+[[nodiscard]] bool lists_name(std::string_view list, std::string_view name);
+
+/// Whether the POSIX extended regex matches all of `text`, in any case.
+[[nodiscard]] bool matches_regex(std::string_view pattern, std::string_view text);
+
+[[nodiscard]] std::string_view to_string(Arch arch);
+
+}  // namespace pmucat::catalog

@@ -1,0 +1,32 @@
+# Compiler settings. All are scoped to this directory, so a parent project's flags stay as they are.
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+# Designated initialisers leave fields at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+                    $<$<CONFIG:Release>:-O2> -ffunction-sections -fdata-sections
+                    -ffile-prefix-map=${PROJECT_SOURCE_DIR}/= $<$<BOOL:${PMUCAT_WERROR}>:-Werror>)
+add_link_options(LINKER:--gc-sections)
+
+# Private headers are included by their path from the top of the tree.
+include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/catalog/include)
+
+find_package(Threads REQUIRED)
+find_path(PMUCAT_BOOST_INCLUDE_DIR boost/spirit/home/x3.hpp REQUIRED)
+find_path(PMUCAT_RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
+include_directories(SYSTEM ${PMUCAT_BOOST_INCLUDE_DIR} ${PMUCAT_RAPIDJSON_INCLUDE_DIR})

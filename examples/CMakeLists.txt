@@ -1,0 +1,7 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
+
+# pmucat_example(NAME SOURCE...) builds examples/NAME as a user would: against the public API only.
+function(pmucat_example name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE pmucat::pmucat)
+endfunction()

@@ -1,0 +1,29 @@
+add_library(pmucat STATIC)
+add_library(pmucat::pmucat ALIAS pmucat)
+set(pmucat_libraries pmucat)
+get_property(shared_libraries_work GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+if(shared_libraries_work AND NOT CMAKE_EXE_LINKER_FLAGS MATCHES "-static( |$)")
+  add_library(pmucat_shared SHARED)
+  add_library(pmucat::shared ALIAS pmucat_shared)
+  set_target_properties(pmucat_shared PROPERTIES OUTPUT_NAME pmucat VERSION ${PROJECT_VERSION} SOVERSION 0)
+  list(APPEND pmucat_libraries pmucat_shared)
+endif()
+
+foreach(library IN LISTS pmucat_libraries)
+  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                                               $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/catalog/include>)
+  target_compile_features(${library} PUBLIC cxx_std_20)
+  target_link_libraries(${library} PUBLIC Threads::Threads)
+endforeach()
+include_directories(include)
+
+# pmucat_component(NAME SOURCE...) compiles a folder once, for both the static and the shared library.
+function(pmucat_component name)
+  add_library(pmucat_${name} OBJECT ${ARGN})
+  foreach(library IN LISTS pmucat_libraries)
+    target_sources(${library} PRIVATE $<TARGET_OBJECTS:pmucat_${name}>)
+  endforeach()
+endfunction()
+
+add_subdirectory(c_api)
+add_subdirectory(attr)

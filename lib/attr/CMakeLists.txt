@@ -1,0 +1,1 @@
+pmucat_component(attr to_attr.cpp)

@@ -1,0 +1,3 @@
+pmucat_component(c_api
+  error.cpp
+)

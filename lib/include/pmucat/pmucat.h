@@ -1,0 +1,8 @@
+/* The C API. <pmucat/error.h> states the conventions that all its calls follow. */
+#ifndef PMUCAT_PMUCAT_H
+#define PMUCAT_PMUCAT_H
+
+#include <pmucat/error.h>
+#include <pmucat/machine.h>
+
+#endif

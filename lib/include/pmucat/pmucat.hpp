@@ -1,0 +1,7 @@
+// The C++ API.
+#pragma once
+
+#include <pmucat/encoding.hpp>
+#include <pmucat/error.hpp>
+#include <pmucat/explain.hpp>
+#include <pmucat/machine.hpp>

@@ -1,0 +1,24 @@
+// The seam between the core library and the optional one that reads event tables at run time.
+#pragma once
+
+#include <pmucat/error.hpp>
+
+#include <memory>
+#include <span>
+#include <string>
+
+#include "catalog/catalog.hpp"
+
+namespace pmucat {
+
+class Tables {
+ public:
+  virtual ~Tables() = default;
+
+  /// One whole catalogue for these CPU ids or model names (several on big.LITTLE), with the tables of systems on a
+  /// chip; for every model if there are none. What the files do not replace is copied from `builtin`.
+  virtual Result<std::shared_ptr<const catalog::Catalog>> load(std::span<const std::string> cpus,
+                                                               const catalog::Catalog& builtin) const = 0;
+};
+
+}  // namespace pmucat

@@ -1,0 +1,14 @@
+find_path(PMUCAT_CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
+find_path(PMUCAT_FMT_INCLUDE_DIR fmt/format.h REQUIRED)
+include_directories(SYSTEM ${PMUCAT_CLI11_INCLUDE_DIR} ${PMUCAT_FMT_INCLUDE_DIR})
+
+add_subdirectory(cli)
+
+# pmucat_tool(NAME SOURCE...) builds bin/NAME. A static libstdc++ nearly halves the time to start.
+function(pmucat_tool name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE pmucat_cli)
+  target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc)
+  set_property(GLOBAL APPEND PROPERTY pmucat_tools ${name})
+endfunction()
+

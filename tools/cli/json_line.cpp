@@ -1,0 +1,85 @@
+#include "tools/cli/json_line.hpp"
+
+#include <boost/nowide/utf/convert.hpp>
+
+#include <array>
+#include <charconv>
+#include <cmath>
+
+namespace pmucat::cli {
+
+rapidjson::Writer<rapidjson::StringBuffer>& JsonLine::at(std::string_view key) {
+  if (!key.empty()) writer_.Key(key.data(), static_cast<rapidjson::SizeType>(key.size()));
+  return writer_;
+}
+
+JsonLine& JsonLine::text(std::string_view key, std::string_view value) {
+  // Bytes that are not UTF-8 become U+FFFD.
+  const auto valid = boost::nowide::utf::convert_string<char>(value.data(), value.data() + value.size());
+  at(key).String(valid.data(), static_cast<rapidjson::SizeType>(valid.size()));
+  return *this;
+}
+
+JsonLine& JsonLine::integer(std::string_view key, std::uint64_t value) {
+  at(key).Uint64(value);
+  return *this;
+}
+
+JsonLine& JsonLine::number(std::string_view key, double value) {
+  if (!std::isfinite(value)) return null(key);
+  std::array<char, 32> digits{};
+  const char* end = std::to_chars(digits.begin(), digits.end(), value).ptr;
+  at(key).RawValue(digits.data(), end - digits.data(), rapidjson::kNumberType);
+  return *this;
+}
+
+JsonLine& JsonLine::hex(std::string_view key, std::uint64_t value) {
+  std::array<char, 18> digits{'0', 'x'};
+  return text(key, {digits.data(), std::to_chars(digits.begin() + 2, digits.end(), value, 16).ptr});
+}
+
+JsonLine& JsonLine::boolean(std::string_view key, bool value) {
+  at(key).Bool(value);
+  return *this;
+}
+
+JsonLine& JsonLine::null(std::string_view key) {
+  at(key).Null();
+  return *this;
+}
+
+JsonLine& JsonLine::begin_object(std::string_view key) {
+  at(key).StartObject();
+  return *this;
+}
+
+JsonLine& JsonLine::end_object() {
+  writer_.EndObject();
+  return *this;
+}
+
+JsonLine& JsonLine::begin_array(std::string_view key) {
+  at(key).StartArray();
+  return *this;
+}
+
+JsonLine& JsonLine::end_array() {
+  writer_.EndArray();
+  return *this;
+}
+
+JsonLine& JsonLine::refusal(const Error& error) {
+  boolean("ok", false).begin_object("error");
+  text("code", to_string(error.code)).text("message", error.message);
+  integer("offset", error.span.offset).integer("length", error.span.length).begin_array("suggestions");
+  for (const std::string& suggestion : error.suggestions) text({}, suggestion);
+  return end_array().end_object();
+}
+
+void JsonLine::print(std::FILE* file) {
+  writer_.EndObject();
+  buffer_.Put('\n');
+  std::fwrite(buffer_.GetString(), 1, buffer_.GetSize(), file);
+}
+
+}  // namespace pmucat::cli

@@ -1,0 +1,23 @@
+#include "tools/cli/machine_flags.hpp"
+
+namespace pmucat::cli {
+
+void MachineFlags::add_to(CommandLine& command_line) {
+  command_line.option("--cpu", "MODEL|CPUID", cpu, "Answer for this CPU, not this host: skylakex, GenuineIntel-6-55-4");
+  command_line.option("--sysfs", "DIR", sysfs, "Read PMUs from DIR in place of /sys; with --cpu alone none is read");
+  command_line.choice("--dialect", {"perf", "libpfm"}, dialect, "Whose meaning :e, :I, :H and :G have");
+}
+
+Result<MachineOptions> MachineFlags::options() const {
+  MachineOptions result{.cpu = cpu, .sysfs = sysfs};
+  if (!dialect.empty()) result.dialect = dialect == "perf" ? Dialect::perf : Dialect::libpfm;
+  return result;
+}
+
+Result<Machine> MachineFlags::open() const {
+  const auto chosen = options();
+  if (!chosen) return chosen.error();
+  return Machine::open(*chosen);
+}
+
+}  // namespace pmucat::cli

@@ -1,0 +1,22 @@
+// The options that say which machine a tool answers for.
+#pragma once
+
+#include <pmucat/machine.hpp>
+
+#include <string>
+
+#include "tools/cli/command_line.hpp"
+
+namespace pmucat::cli {
+
+struct MachineFlags {
+  std::string cpu;
+  std::string sysfs;
+  std::string dialect;
+
+  void add_to(CommandLine& command_line);
+  [[nodiscard]] Result<MachineOptions> options() const;
+  [[nodiscard]] Result<Machine> open() const;
+};
+
+}  // namespace pmucat::cli
