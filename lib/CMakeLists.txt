@@ -27,3 +27,4 @@ endfunction()
 
 add_subdirectory(c_api)
 add_subdirectory(attr)
+add_subdirectory(read)

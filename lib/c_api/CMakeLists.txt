@@ -1,3 +1,5 @@
 pmucat_component(c_api
   error.cpp
+  group.cpp
+  group_events.cpp
 )

@@ -52,6 +52,10 @@ const char* pmucat_code_name(int code) {
       "no_memory",
       "permission",
       "system",
+      "too_many_events",
+      "off_pmu",
+      "wrong_thread",
+      "forked",
   };
   return code <= 0 && code > -static_cast<int>(std::size(names)) ? names[-code] : "unknown";
 }

@@ -35,6 +35,10 @@ enum class Code {
   no_memory = PMUCAT_NO_MEMORY,
   permission = PMUCAT_PERMISSION,
   system = PMUCAT_SYSTEM,
+  too_many_events = PMUCAT_TOO_MANY_EVENTS,
+  off_pmu = PMUCAT_OFF_PMU,
+  wrong_thread = PMUCAT_WRONG_THREAD,
+  forked = PMUCAT_FORKED,
 };
 
 [[nodiscard]] inline std::string_view to_string(Code code) { return pmucat_code_name(static_cast<int>(code)); }

@@ -3,6 +3,7 @@
 #define PMUCAT_PMUCAT_H
 
 #include <pmucat/error.h>
+#include <pmucat/group.h>
 #include <pmucat/machine.h>
 
 #endif

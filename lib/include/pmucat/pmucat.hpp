@@ -4,4 +4,5 @@
 #include <pmucat/encoding.hpp>
 #include <pmucat/error.hpp>
 #include <pmucat/explain.hpp>
+#include <pmucat/group.hpp>
 #include <pmucat/machine.hpp>

@@ -1,0 +1,12 @@
+pmucat_component(read
+  attrs.cpp
+  events.cpp
+  fast_path.cpp
+  group.cpp
+  host.cpp
+  open_counter.cpp
+  open_error.cpp
+  plan.cpp
+  slow_read.cpp
+  start.cpp
+)

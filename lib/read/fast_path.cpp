@@ -1,0 +1,61 @@
+// Why a counter is read by read(2).
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+
+#include "lib/read/host.hpp"
+#include "lib/read/state.hpp"
+
+namespace pmucat {
+namespace {
+
+Error mapping_failure(int number) {
+  if (number != EPERM) return {Code::system, std::string("mmap: ") + std::strerror(number), {}, {}, number};
+  return {Code::permission,
+          "its page would pass the locked-memory limit; raise 'ulimit -l' or kernel.perf_event_mlock_kb",
+          {},
+          {},
+          number};
+}
+
+Error why_page_is_unusable([[maybe_unused]] const volatile perf_event_mmap_page& page) {
+#if defined(__aarch64__)
+  if (reading::kernel_setting("perf_user_access") == 0) {
+    return {Code::permission, "kernel.perf_user_access is 0; run 'sysctl kernel.perf_user_access=1'"};
+  }
+  if (!page.cap_user_rdpmc) {
+    return {Code::unsupported, "the kernel gives no user access to it; that needs Linux 5.17, a PMUv3 and no 'long'"};
+  }
+#elif defined(__x86_64__) && defined(__LP64__)
+  if (!page.cap_user_rdpmc) {
+    return {Code::permission, "rdpmc is off; write 1 to /sys/bus/event_source/devices/cpu*/rdpmc and open it again"};
+  }
+#else
+  return {Code::unsupported, "counters are read from userspace on x86-64 and arm64 only"};
+#endif
+  return {Code::unsupported, "it is not on this CPU's PMU now; bind the thread to CPUs of the event's core type"};
+}
+
+Error why_slow(const reading::State& state, std::size_t index) {
+  const reading::Counter& counter = state.counters[index];
+  if (!counter.core) return {Code::unsupported, "only the events of a core PMU have a register to read"};
+  if (counter.events > 1) {
+    return {Code::unsupported, "it is a sum over core types; name one PMU, as in cpu_core/cycles/"};
+  }
+  if (counter.map_error != 0) return mapping_failure(counter.map_error);
+  const auto& slot = state.reader->slots[index];
+  if (slot.thread == 0) return {Code::unsupported, "its group has topdown metrics, which only the kernel can unpack"};
+  return why_page_is_unusable(*slot.page);
+}
+
+}  // namespace
+
+Result<void> Group::fast_path(std::size_t index) const {
+  if (const Count count = read(index); !count) return count.error();
+  if (std::uint64_t value = 0; pmucat_detail_read_slot(&reader_->slots[index], &value) != 0) return {};
+  Error error = why_slow(*state_, index);
+  error.message = "'" + state_->counters[index].name + "' is read by read(2): " + error.message;
+  return error;
+}
+
+}  // namespace pmucat

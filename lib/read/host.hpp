@@ -1,0 +1,19 @@
+// The little that the reader needs to know of the running kernel.
+#pragma once
+
+#include <pmucat/encoding.hpp>
+
+#include <optional>
+#include <string>
+
+namespace pmucat::reading {
+
+/// The number in /proc/sys/kernel/NAME.
+[[nodiscard]] std::optional<long> kernel_setting(const char* name);
+
+[[nodiscard]] bool has_core_pmu();
+
+/// The encoding with its `type`, from sysfs if it has none, and with `core` set if the type says so.
+[[nodiscard]] Result<Encoding> bind_to_host(Encoding encoding);
+
+}  // namespace pmucat::reading

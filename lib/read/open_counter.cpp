@@ -1,0 +1,72 @@
+#include <sys/syscall.h>
+#include <unistd.h>
+#include <pmucat/group.hpp>
+
+#include <cerrno>
+
+#include "lib/read/host.hpp"
+#include "lib/read/open_error.hpp"
+
+namespace pmucat {
+namespace {
+
+const char* why_not_a_counter(const Encoding& encoding) {
+  // The kernel throttles an event that overflows too often, and it then misses counts.
+  if (encoding.sample_period != 0 || encoding.freq) return "a period or frequency is for sampling; leave it out";
+  if (encoding.sample_read) return ":S is for sampling; leave it out";
+  if (encoding.bpf_counter) return ":b needs perf's BPF programs; leave it out";
+  if (encoding.percore) return "counts are not broken down by core; leave out percore";
+  return nullptr;
+}
+
+/// Returns a file descriptor, or minus errno.
+int try_open(const Encoding& encoding, const CounterTarget& target) {
+  struct {
+    perf_event_attr attr;
+    std::uint64_t config3;  // Room for it, where the system's headers are older.
+  } padded;
+  if (!to_attr(encoding, &padded.attr, sizeof padded)) return -EINVAL;
+  perf_event_attr& attr = padded.attr;
+  attr.read_format = PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
+  attr.disabled = target.leader < 0;
+  attr.enable_on_exec = target.leader < 0 && target.enable_on_exec;
+  attr.inherit = target.inherit;
+  const long fd = syscall(SYS_perf_event_open, &attr, target.pid, target.cpu, target.leader, PERF_FLAG_FD_CLOEXEC);
+  return fd < 0 ? -errno : static_cast<int>(fd);
+}
+
+bool opens_alone(const Encoding& encoding, CounterTarget target) {
+  target.leader = -1;
+  const int fd = try_open(encoding, target);
+  if (fd >= 0) close(fd);
+  return fd >= 0;
+}
+
+}  // namespace
+
+Result<int> open_counter(const Encoding& encoding, const CounterTarget& target) {
+  if (const char* reason = why_not_a_counter(encoding)) return Error{Code::unsupported, reason, encoding.span};
+  if (target.leader >= 0 && (encoding.pinned || encoding.exclusive)) {
+    return Error{Code::conflict, "only a group's leader can be pinned or exclusive", encoding.span};
+  }
+  auto bound = reading::bind_to_host(encoding);
+  if (!bound) return std::move(bound).error();
+
+  if (bound->precise_max) bound->precise_ip = 3;
+  int fd = try_open(*bound, target);
+  while (fd < 0 && bound->precise_max && bound->precise_ip > encoding.precise_ip) {
+    --bound->precise_ip;
+    fd = try_open(*bound, target);
+  }
+  if (fd >= 0) return fd;
+  if (fd == -EINVAL && target.leader >= 0 && opens_alone(*bound, target)) {
+    return Error{Code::too_many_events,
+                 "the PMU has no counter left for it in its group; count fewer at once",
+                 encoding.span,
+                 {},
+                 EINVAL};
+  }
+  return reading::open_error(*bound, target, -fd);
+}
+
+}  // namespace pmucat

@@ -1,0 +1,76 @@
+#include "lib/read/open_error.hpp"
+
+#include <cerrno>
+#include <cstring>
+
+#include "lib/read/host.hpp"
+
+namespace pmucat::reading {
+namespace {
+
+std::string permission_cause(const Encoding& encoding, const CounterTarget& target) {
+  const long needed = target.pid == -1 ? 0 : (encoding.exclude_kernel ? 2 : 1);
+  const auto level = kernel_setting("perf_event_paranoid");
+  if (!level) return "permission denied, and kernel.perf_event_paranoid is unreadable; run with CAP_PERFMON";
+  const std::string setting = "kernel.perf_event_paranoid is " + std::to_string(*level);
+  if (*level <= needed) {
+    return "permission denied although " + setting +
+           "; the event needs CAP_PERFMON, or a container's seccomp filter or a security module forbids it";
+  }
+  const bool user_mode_would_do = *level == 2 && needed == 1;
+  return setting + "; " + (user_mode_would_do ? "add :u to count user mode only, " : "") +
+         "run 'sysctl kernel.perf_event_paranoid=" + std::to_string(needed) + "', or run with CAP_PERFMON";
+}
+
+std::string refusal_cause(const Encoding& encoding, int number) {
+  const std::string cause = std::string("the kernel refuses it (") + std::strerror(number) + ")";
+  if (encoding.precise_ip != 0) return cause + "; try it without :p, which is for sampling";
+  const bool filtered = encoding.exclude_user || encoding.exclude_kernel || encoding.exclude_hv ||
+                        encoding.exclude_idle || encoding.exclude_host || encoding.exclude_guest;
+  if (encoding.type == PERF_TYPE_BREAKPOINT) return cause + "; check the address, its alignment and the access";
+  if (filtered && !encoding.core) return cause + "; try it without modifiers such as :u, which many PMUs lack";
+  return cause + "; the PMU lacks this event or one of its settings";
+}
+
+Error classify_open_failure(const Encoding& encoding, const CounterTarget& target, int number) {
+  const bool refused = number == ENOENT || number == ENODEV || number == EOPNOTSUPP || number == EINVAL;
+  const bool denied = number == EACCES || number == EPERM;
+  // No permission would help here, so this comes first.
+  if (encoding.core && (refused || denied) && !has_core_pmu()) {
+    return {Code::pmu_absent,
+            "this kernel shows no core PMU, as in most virtual machines; turn on the VM's virtual PMU "
+            "(QEMU: -cpu host), or count software events such as task-clock"};
+  }
+  if (denied) return {Code::permission, permission_cause(encoding, target)};
+  if (refused) return {Code::unsupported, refusal_cause(encoding, number)};
+  switch (number) {
+    case ENOSPC:
+      return {Code::too_many_events, "all of the hardware's slots for such events are in use; count fewer at once"};
+    case EMFILE:
+      return {Code::system, "too many open files, and each counter takes one; raise 'ulimit -n'"};
+    case EBUSY:
+      return {Code::off_pmu, "another program has the PMU to itself; end that program"};
+    case ENOSYS:
+      return {Code::unsupported, "this kernel or sandbox has no perf_event_open; it needs CONFIG_PERF_EVENTS"};
+    case E2BIG:
+      return {Code::unsupported, "the kernel is too old for one of its settings, or the group is too large"};
+    default:
+      return {Code::system, std::string("perf_event_open: ") + std::strerror(number)};
+  }
+}
+
+}  // namespace
+
+Error open_error(const Encoding& encoding, const CounterTarget& target, int number) {
+  Error error = classify_open_failure(encoding, target, number);
+  error.span = encoding.span;
+  error.system_error = number;
+  return error;
+}
+
+Error about(std::string_view name, Error error) {
+  error.message = "cannot count '" + std::string(name) + "': " + error.message;
+  return error;
+}
+
+}  // namespace pmucat::reading

@@ -1,0 +1,105 @@
+// Reads by read(2). All but ReadStatus::error is safe in a signal handler.
+#include <algorithm>
+#include <atomic>
+#include <cerrno>
+#include <cstring>
+
+#include "lib/read/state.hpp"
+
+namespace pmucat::reading {
+namespace {
+
+// Initial-exec, since the first use of other thread-local storage in a shared library may allocate.
+[[gnu::tls_model("initial-exec")]] thread_local std::uint64_t own_serial = 0;
+
+const char* read_failure_text(int code) {
+  switch (code) {
+    case PMUCAT_OFF_PMU:
+      return "the group lost the PMU to other pinned events, such as those of a CPU-wide profiler; "
+             "end those or count fewer events, and open the group again";
+    case PMUCAT_WRONG_THREAD:
+      return "a group counts the thread that opened it, and only that thread can read it; open one in each thread";
+    case PMUCAT_FORKED:
+      return "the group belongs to the parent of this process; open a new one after fork";
+    case PMUCAT_INVALID_ARGUMENT:
+      return "a read needs a group, an index below its size, and room for each value";
+    default:
+      return "cannot read the group's file descriptor; has something else closed it?";
+  }
+}
+
+/// The kernel clears the topdown counters at each read(2) without updating their pages, the slots counter's included.
+void leave_fast_path(const State& state, const KernelGroup& group) {
+  for (const Member& member : group) state.reader->slots[member.counter].thread = 0;
+}
+
+/// Sums the kernel's events into the counters from `first` on.
+int read_counters(const State& state, std::size_t first, std::span<std::uint64_t> values) {
+  const auto wanted = [&](const Member& member) { return member.counter - first < values.size(); };
+  std::ranges::fill(values, 0);
+  for (const KernelGroup& group : state.groups) {
+    if (std::ranges::none_of(group, wanted)) continue;
+    GroupValues counts;
+    if (const int code = read_group(group, counts); code != PMUCAT_OK) return code;
+    if (has_packed_counter(group)) leave_fast_path(state, group);
+    for (std::size_t i = 0; i < group.size(); ++i) {
+      if (wanted(group[i])) values[group[i].counter - first] += counts.values[i];
+    }
+  }
+  return PMUCAT_OK;
+}
+
+int read_checked(const Reader* reader, bool all, std::size_t index, std::uint64_t* values) {
+  if (reader == nullptr) return PMUCAT_INVALID_ARGUMENT;
+  if (const int code = check_caller(*reader); code != PMUCAT_OK) return code;
+  if (all ? index < reader->size : index >= reader->size) return PMUCAT_INVALID_ARGUMENT;
+  return read_counters(*reader->state, all ? 0 : index, {values, all ? reader->size : 1});
+}
+
+}  // namespace
+
+std::uint64_t thread_serial() {
+  static std::atomic<std::uint64_t> last{0};
+  if (own_serial == 0) own_serial = ++last;
+  return own_serial;
+}
+
+int check_caller(const Reader& reader) {
+  if (reader.state == nullptr) return PMUCAT_FORKED;
+  return reader.state->owner == own_serial ? PMUCAT_OK : PMUCAT_WRONG_THREAD;
+}
+
+int read_group(const KernelGroup& group, GroupValues& values) {
+  // A pinned leader that lost the PMU reads as end-of-file; its members keep returning stale counts.
+  const ssize_t got = read(group.front().fd.get(), &values, sizeof values);
+  if (got == 0) return PMUCAT_OFF_PMU;
+  const std::size_t expected = offsetof(GroupValues, values) + group.size() * sizeof(std::uint64_t);
+  return got == static_cast<ssize_t>(expected) ? PMUCAT_OK : PMUCAT_SYSTEM;
+}
+
+bool has_packed_counter([[maybe_unused]] const KernelGroup& group) {
+#if defined(__x86_64__) && defined(__LP64__)
+  return std::ranges::any_of(group, [](const Member& member) {
+    return member.page != nullptr && pmucat_detail_is_packed(member.page->index) != 0;
+  });
+#else
+  return false;
+#endif
+}
+
+}  // namespace pmucat::reading
+
+pmucat::Error pmucat::ReadStatus::error() const { return {code(), *this ? "" : reading::read_failure_text(code_)}; }
+
+int pmucat_detail_read_slowly(const pmucat_detail_reader* reader, int all, size_t index, uint64_t* values,
+                              pmucat_error* error) {
+  using namespace pmucat::reading;
+  const int callers_errno = std::exchange(errno, 0);
+  const int code = read_checked(static_cast<const Reader*>(reader), all != 0, index, values);
+  if (code != PMUCAT_OK && error != nullptr) {
+    *error = {.code = static_cast<pmucat_code>(code), .system_error = errno};
+    std::strncpy(error->message, read_failure_text(code), sizeof error->message - 1);
+  }
+  errno = callers_errno;
+  return code;
+}
