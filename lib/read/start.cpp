@@ -30,7 +30,8 @@ Result<int> open_with_wishes(const Encoding& encoding, int leader, std::uint64_t
   for (std::uint64_t bits = encoding.core ? wishes : 0;; bits &= bits - 1) {
     Encoding wished = encoding;
     wished.config[1] |= bits;
-    auto fd = open_counter(wished, {.leader = leader});
+    // Arm's driver leaves a disabled leader out when it checks that a group fits, unless exec would enable it.
+    auto fd = open_counter(wished, {.leader = leader, .enable_on_exec = true});
     if (fd || bits == 0) return fd;
   }
 }

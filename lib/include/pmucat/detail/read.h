@@ -29,8 +29,8 @@ typedef struct pmucat_detail_reader {
 } pmucat_detail_reader;
 
 /* Reads the counter `index` by read(2), or, if `all` is set, every counter into the `index` values. */
-PMUCAT_API int pmucat_detail_read_slowly(const pmucat_detail_reader* reader, int all, size_t index, uint64_t* values,
-                                         pmucat_error* error);
+PMUCAT_API __attribute__((cold)) int pmucat_detail_read_slowly(const pmucat_detail_reader* reader, int all,
+                                                               size_t index, uint64_t* values, pmucat_error* error);
 
 /* For each architecture: a non-zero number for the calling thread, a barrier that waits for earlier instructions and
  * holds back later ones, and the counter for a page's `index`, which returns 0 if there is none to read. */
@@ -108,7 +108,7 @@ PMUCAT_INLINE int pmucat_detail_read_slot(const pmucat_detail_slot* slot, uint64
     /* The kernel writes the page on this CPU, so it is enough that the compiler keeps volatile accesses in order. */
     lock = page->lock;
     if (__builtin_expect(!page->cap_user_rdpmc || !pmucat_detail_read_register(page->index, &raw), 0)) return 0;
-    shift = (0U - page->pmc_width) & 63;
+    shift = 64U - page->pmc_width;
     offset = (uint64_t)page->offset;
   } while (__builtin_expect(page->lock != lock, 0));
   *value = offset + (uint64_t)((int64_t)(raw << shift) >> shift);
