@@ -19,3 +19,10 @@ function(pmucat_test name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endfunction()
 
+# A cross build has only the tests that need the VM.
+if(CMAKE_CROSSCOMPILING)
+  add_subdirectory(vm)
+  add_subdirectory(benchmarks/read)
+  return()
+endif()
+

@@ -1,0 +1,17 @@
+# Tests that need a PMU. Each boots arm64-vm once, and runs there as root.
+
+# GoogleTest itself takes a third of the time to compile this way.
+target_compile_options(gtest PRIVATE -O0)
+target_compile_options(gmock PRIVATE -O0)
+
+pmucat_test(vm_read
+  ../read/group_test.cpp
+  ../read/trapped_test.cpp
+  counting_test.cpp
+  settings_test.cpp
+)
+# At 64 cycles an instruction, a 32-bit cycle counter wraps within a second.
+set_property(TEST vm_read PROPERTY ENVIRONMENT ARM64_VM_ICOUNT=shift=6,sleep=off)
+# The same on a core whose counters all have 64 bits.
+add_test(NAME vm_read_wide COMMAND vm_read_test --gtest_filter=Counting.*)
+set_property(TEST vm_read_wide PROPERTY ENVIRONMENT ARM64_VM_ICOUNT=shift=6,sleep=off ARM64_VM_CPU=max,pauth=off)
