@@ -2,4 +2,5 @@ pmucat_component(c_api
   error.cpp
   group.cpp
   group_events.cpp
+  machine.cpp
 )

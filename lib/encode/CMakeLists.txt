@@ -1,0 +1,20 @@
+pmucat_component(encode
+  bits.cpp
+  by_name.cpp
+  by_number.cpp
+  by_pmu.cpp
+  canonical.cpp
+  encode.cpp
+  explain.cpp
+  generic.cpp
+  groups.cpp
+  machine.cpp
+  modifiers.cpp
+  request.cpp
+  settings.cpp
+  terms.cpp
+  umasks.cpp
+  unknown_name.cpp
+  unknown_pmu.cpp
+  unknown_term.cpp
+)

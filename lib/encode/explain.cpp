@@ -1,0 +1,103 @@
+#include <pmucat/explain.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <tuple>
+
+#include "catalog/format.hpp"
+#include "lib/encode/fields.hpp"
+#include "lib/machine/pmu.hpp"
+
+namespace pmucat {
+namespace encode {
+
+bool is_in_layout(const Encoding& encoding) {
+  const machine::Pmu* pmu = encoding.source.pmu;
+  if (pmu == nullptr || encoding.generic_type || encoding.bp_type != 0) return false;
+  return encoding.type == pmu->layout().type || (pmu->core && encoding.type == PERF_TYPE_RAW);
+}
+
+std::vector<FieldUse> fields_of(const Encoding& encoding) {
+  const machine::Layout& layout = encoding.source.pmu->layout();
+  std::vector<const machine::NamedField*> candidates;
+  for (const auto& named : std::span(layout.fields).subspan(catalog::config_words)) candidates.push_back(&named);
+  std::ranges::stable_sort(candidates, std::greater(), [&](const machine::NamedField* named) {
+    return std::tuple((encoding.source.fields & layout.bit_of(*named)) != 0, std::popcount(named->field.mask));
+  });
+
+  std::vector<FieldUse> uses;
+  detail::Config taken{};
+  for (const machine::NamedField* named : candidates) {
+    const auto [mask, word] = named->field;
+    if ((taken[word] & mask) != 0 || (encoding.config[word] & mask) == 0) continue;
+    taken[word] |= mask;
+    uses.push_back({named, mask, detail::extract(named->field, encoding.config)});
+  }
+  for (std::size_t word = 0; word < catalog::config_words; ++word) {
+    if ((encoding.config[word] & ~taken[word]) == 0) continue;
+    std::erase_if(uses, [&](const FieldUse& use) { return use.named->field.word == word; });
+    uses.push_back({&layout.fields[word], ~std::uint64_t{0}, encoding.config[word]});
+  }
+  std::ranges::sort(uses, {},
+                    [](const FieldUse& use) { return std::tuple(use.named->field.word, std::countr_zero(use.mask)); });
+  return uses;
+}
+
+}  // namespace encode
+
+namespace {
+
+void add_field(Explanation& explanation, std::string name, detail::Field field, const Encoding& encoding) {
+  explanation.fields.push_back(
+      {std::move(name), catalog::to_string(field), field.word, field.mask, detail::extract(field, encoding.config)});
+}
+
+/// The fields that <linux/perf_event.h> gives to the kernel's own kinds of event.
+void add_kernel_fields(Explanation& explanation, const Encoding& encoding) {
+  constexpr std::uint64_t whole = ~std::uint64_t{0};
+  const auto type = encoding.generic_type ? encoding.generic_type : encoding.type;
+  if (type == PERF_TYPE_HW_CACHE) {
+    add_field(explanation, "cache", {0xff}, encoding);
+    add_field(explanation, "operation", {0xff00}, encoding);
+    add_field(explanation, "result", {0xff'0000}, encoding);
+  } else if (type != PERF_TYPE_BREAKPOINT) {
+    add_field(explanation, type == PERF_TYPE_HARDWARE ? "event" : "config",
+              {type == PERF_TYPE_HARDWARE ? 0xffff'ffff : whole}, encoding);
+  }
+  if (encoding.generic_type && encoding.type) add_field(explanation, "pmu_type", {whole << 32}, encoding);
+  for (std::uint8_t word = 1; word < catalog::config_words; ++word) {
+    std::string name(catalog::word_name(word));
+    if (type == PERF_TYPE_BREAKPOINT && word < 3) name = word == 1 ? "bp_addr" : "bp_len";
+    if (encoding.config[word] != 0) add_field(explanation, std::move(name), {whole, word}, encoding);
+  }
+}
+
+}  // namespace
+
+Explanation explain(const Encoding& encoding) {
+  Explanation explanation;
+  if (!encode::is_in_layout(encoding)) {
+    add_kernel_fields(explanation, encoding);
+    return explanation;
+  }
+  const machine::Pmu& pmu = *encoding.source.pmu;
+  for (const encode::FieldUse& use : encode::fields_of(encoding))
+    add_field(explanation, use.named->name, use.named->field, encoding);
+  explanation.layout = pmu.folder;
+
+  const catalog::Catalog& catalog = pmu.catalog;
+  const catalog::Name* name = catalog.find(encoding.name);
+  const catalog::Entry* entry = name != nullptr ? pmu.find(*name) : nullptr;
+  // An alias of the same name is another string.
+  if (entry == nullptr || catalog.text_of(*name).data() != encoding.name.data()) return explanation;
+  const catalog::Model& model = catalog.models[catalog.tables[entry->table].model];
+  explanation.model = catalog.text(model.name);
+  const catalog::Origin origin = catalog.traits_of(*entry).origin;
+  explanation.source = origin == catalog::Origin::vendor   ? catalog.text(model.source)
+                       : origin == catalog::Origin::driver ? "the driver's aliases"
+                                                           : "libpfm";
+  if (origin == catalog::Origin::vendor) explanation.version = catalog.text(model.version);
+  return explanation;
+}
+
+}  // namespace pmucat

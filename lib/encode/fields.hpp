@@ -1,0 +1,25 @@
+#pragma once
+
+#include <pmucat/encoding.hpp>
+
+#include <vector>
+
+#include "lib/machine/layout.hpp"
+
+namespace pmucat::encode {
+
+struct FieldUse {
+  const machine::NamedField* named;
+  std::uint64_t mask;
+  std::uint64_t value;
+};
+
+/// The fields that are not 0, in the order of their bits, with no bit in two of them. Where fields overlap, those that
+/// were given a value come first, then the wider. A word with a bit outside all fields comes whole.
+/// `encoding.source.pmu` must not be null.
+[[nodiscard]] std::vector<FieldUse> fields_of(const Encoding& encoding);
+
+/// Whether the config words are in the PMU's own layout, as those of a generic event or a breakpoint are not.
+[[nodiscard]] bool is_in_layout(const Encoding& encoding);
+
+}  // namespace pmucat::encode

@@ -1,0 +1,215 @@
+#include <algorithm>
+
+#include "catalog/cpu.hpp"
+#include "catalog/name.hpp"
+#include "lib/encode/bits.hpp"
+#include "lib/encode/diagnose.hpp"
+#include "lib/encode/modifiers.hpp"
+#include "lib/machine/pmu_name.hpp"
+#include "lib/syntax/number.hpp"
+#include "lib/syntax/suggest.hpp"
+#include "lib/syntax/text.hpp"
+
+namespace pmucat::encode {
+namespace {
+
+using machine::Pmu;
+using machine::System;
+
+void add_once(std::vector<std::string>& names, std::string_view name) {
+  if (std::ranges::find(names, name) == names.end()) names.emplace_back(name);
+}
+
+/// A name that is looked for on one PMU, or on any if `pmu` is null.
+struct Search {
+  const System& system;
+  const Pmu* pmu;
+  std::string_view name;
+  Span span;
+
+  /// Whether the name is one to offer: on the PMU in question, and not only libpfm's.
+  [[nodiscard]] bool offers(const catalog::Name& candidate) const {
+    const catalog::Catalog& catalog = system.catalog();
+    return std::ranges::any_of(catalog.entries_of(candidate), [&](catalog::Entry entry) {
+      const catalog::Table& table = catalog.tables[entry.table];
+      const bool here = pmu != nullptr ? std::ranges::count(pmu->tables, &table) != 0
+                                       : std::ranges::count(system.models(), &catalog.models[table.model]) != 0;
+      return here && catalog.traits_of(entry).origin != catalog::Origin::libpfm;
+    });
+  }
+
+  [[nodiscard]] std::vector<std::string> suggestions() const {
+    syntax::Suggester suggester(name);
+    if (pmu == nullptr || pmu->core) {
+      for (const GenericName& generic : generic_names()) suggester.consider(generic.name);
+    }
+    for (const catalog::Name& candidate : system.catalog().names) {
+      if (offers(candidate)) suggester.consider(system.catalog().text_of(candidate));
+    }
+    const auto consider_aliases = [&](const Pmu& other) {
+      for (const std::string& alias : other.alias_names()) suggester.consider(alias);
+    };
+    if (pmu != nullptr) {
+      consider_aliases(*pmu);
+      for (const std::string& field : field_names(*pmu)) suggester.consider(field);
+    } else {
+      system.for_each_pmu(consider_aliases);
+      if (const std::size_t colon = name.find(':'); colon != std::string_view::npos) {
+        for (const std::string_view tracepoint : system.tracefs().names_in(name.substr(0, colon)))
+          suggester.consider(tracepoint);
+      }
+    }
+    return suggester.best();
+  }
+
+  /// Another PMU of this machine has the name.
+  [[nodiscard]] std::optional<Error> on_other_pmu() const {
+    if (pmu == nullptr) return std::nullopt;
+    std::vector<std::string> others;
+    const catalog::Name* row = system.catalog().find(name);
+    system.for_each_pmu([&](const Pmu& other) {
+      if (meaning_on(other, name, row).names_event()) others.push_back(other.name);
+    });
+    if (others.empty()) return std::nullopt;
+    return Error{Code::not_on_this_cpu,
+                 pmu->name + " of " + system.description() + " has no event " + syntax::quoted(name) + ": it is on " +
+                     syntax::listed(others, 4),
+                 span};
+  }
+
+  /// This CPU's tables have the name, on a PMU that the kernel does not show.
+  [[nodiscard]] std::optional<Error> on_absent_pmu() const {
+    const catalog::Catalog& catalog = system.catalog();
+    const catalog::Name* row = catalog.find(name);
+    if (row == nullptr) return std::nullopt;
+    for (const catalog::Entry entry : catalog.entries_of(*row)) {
+      const catalog::Table& table = catalog.tables[entry.table];
+      const bool soc = catalog.models[table.model].soc;
+      if (!system.may_have(table) ||
+          (soc && (system.models().empty() || system.models()[0]->arch != catalog.models[table.model].arch)))
+        continue;
+      if (catalog.traits_of(entry).origin != catalog::Origin::driver) return absent_pmu(system, table, name, span);
+      return Error{
+          Code::pmu_absent,
+          "this kernel's " + std::string(catalog.text(table.pmu)) + " driver does not offer " + syntax::quoted(name),
+          span};
+    }
+    return std::nullopt;
+  }
+
+  /// The name is that of a family, such as `l2_rqsts`.
+  [[nodiscard]] std::optional<Error> without_umask() const {
+    if (name.size() > catalog::max_name_length) return std::nullopt;
+    const catalog::Catalog& catalog = system.catalog();
+    Error error{.code = Code::missing_parameter, .span = span};
+    std::vector<std::string> umasks;
+    for (const catalog::Name& member : catalog.names_from(catalog::folded(name) + '.')) {
+      if (!offers(member)) continue;
+      umasks.emplace_back(catalog.text_of(member).substr(name.size() + 1));
+      if (umasks.size() <= 3) error.suggestions.emplace_back(catalog.text_of(member));
+    }
+    if (umasks.empty()) return std::nullopt;
+    error.message = syntax::quoted(name) + " needs a umask; it has " + syntax::listed(umasks, 32);
+    return error;
+  }
+
+  [[nodiscard]] std::optional<Error> on_other_models() const {
+    const catalog::Catalog& builtin = catalog::builtin();
+    const catalog::Name* row = builtin.find(name);
+    if (row == nullptr) return std::nullopt;
+    std::vector<std::string> models;
+    for (const catalog::Entry entry : builtin.entries_of(*row)) {
+      add_once(models, builtin.text(builtin.models[builtin.tables[entry.table].model].name));
+    }
+    if (system.models().empty()) {
+      return Error{Code::unknown_cpu,
+                   "no table has " + system.description() + ", so only generic, raw and sysfs events encode; " +
+                       syntax::quoted(name) + " is an event of " + syntax::listed(models, 6) +
+                       ": choose a model, or load a table for this CPU",
+                   span};
+    }
+    const bool own = std::erase(models, system.description()) != 0;
+    const std::string where = models.empty() ? "" : "; it is on " + syntax::listed(models, 16);
+    return Error{
+        Code::not_on_this_cpu,
+        (own ? "the loaded table of " : "") + system.description() + " has no event " + syntax::quoted(name) + where,
+        span, suggestions()};
+  }
+
+  [[nodiscard]] std::optional<Error> unlisted_aliases() const {
+    std::optional<Error> broken;
+    system.for_each_pmu([&](const Pmu& other) {
+      if (!broken && (pmu == nullptr || pmu == &other) && other.aliases_broken())
+        broken = placed(*other.aliases_broken(), span);
+    });
+    return broken;
+  }
+
+  /// Any cause but a typo.
+  [[nodiscard]] std::optional<Error> known_cause() const {
+    for (const auto cause :
+         {&Search::on_other_pmu, &Search::on_absent_pmu, &Search::without_umask, &Search::on_other_models}) {
+      if (auto error = (this->*cause)()) return error;
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] Error typo() const {
+    Error error{Code::unknown_event, (pmu != nullptr ? pmu->name : system.description()) + " has no event ", span,
+                suggestions()};
+    error.message += (pmu != nullptr ? "or term " : "") + syntax::quoted(name);
+    return error.suggestions.empty() ? unlisted_aliases().value_or(error) : error;
+  }
+};
+
+/// What else the user may have meant by a name that is near no event.
+std::string hint_for(const System& system, syntax::Words name) {
+  const std::string_view text = syntax::text_of(name);
+  if (catalog::lists_name("duration_time user_time system_time", text))
+    return ": perf measures that itself, with no counter";
+  if (name.size() == 1 && syntax::is_raw_code("r" + std::string(text)))
+    return "; a raw code is written as r" + std::string(text.substr(syntax::has_hex_prefix(text) ? 2 : 0, 16));
+  if (name.size() == 2 && name[1].separator == ':' && system.tracefs().unavailable())
+    return "; " + system.tracefs().unavailable()->message;
+  if (machine::has_wildcard(text))
+    return "; wildcards match PMUs and tracepoints only, and 'pmu-list PATTERN' searches events";
+  return system.models().empty() ? "; no table has this CPU" : "; 'pmu-list' shows what it has";
+}
+
+}  // namespace
+
+Error unknown_event(const System& system, const syntax::Event& event) {
+  // The name ends at the first modifier, unless that follows a dot and may be a umask, as in `l2_lines_in.e`.
+  const auto ends_name = [](const syntax::Word& word) {
+    return word.has_value || (word.separator == ':' && (word.key.empty() || is_modifier(word)));
+  };
+  const syntax::Words words(event.chain.begin(), std::find_if(event.chain.begin() + 1, event.chain.end(), ends_name));
+  const Search search{system, nullptr, syntax::text_of(words), syntax::span_of(words)};
+  if (auto error = search.known_cause()) return *std::move(error);
+  Error error = search.typo();
+  if (event.has_terms) {
+    // Before slashes stands a PMU's name or an event's.
+    Error as_pmu = unknown_pmu(system, syntax::text_of(event.chain), syntax::span_of(event.chain));
+    const bool names_code = std::ranges::any_of(
+        event.terms, [](const syntax::Word& term) { return catalog::same_name(term.key, "event"); });
+    if (as_pmu.code == Code::pmu_absent || !as_pmu.suggestions.empty() || error.suggestions.empty() || names_code)
+      return as_pmu;
+  }
+  if (error.code == Code::unknown_event && error.suggestions.empty()) error.message += hint_for(system, words);
+  return error;
+}
+
+Error unknown_name_on(const System& system, const Pmu& pmu, std::string_view name, Span span) {
+  if (is_recording_term(name)) {
+    const syntax::Word word{.key = name, .offset = static_cast<std::uint32_t>(span.offset)};
+    return unknown_term({.word = &word, .field = name}, {&pmu});
+  }
+  const Search search{system, &pmu, name, span};
+  if (auto error = search.known_cause()) return *std::move(error);
+  Error error = search.typo();
+  if (!error.suggestions.empty() && pmu.layout().find(error.suggestions.front()) != nullptr)
+    error.code = Code::unknown_term;
+  return error;
+}
+
+}  // namespace pmucat::encode

@@ -1,0 +1,80 @@
+#include <algorithm>
+
+#include "lib/encode/diagnose.hpp"
+#include "lib/machine/pmu_name.hpp"
+#include "lib/syntax/suggest.hpp"
+#include "lib/syntax/text.hpp"
+
+namespace pmucat::encode {
+namespace {
+
+/// The table of this CPU for a PMU of which the kernel shows no instance; null if there is none.
+const catalog::Table* table_without_pmu(const machine::System& system, std::string_view name) {
+  const catalog::Catalog& catalog = system.catalog();
+  const std::string prefixed = "uncore_" + std::string(machine::short_name(name));
+  for (const catalog::Model* model : system.models()) {
+    for (const catalog::Table& table : catalog.tables_of(*model)) {
+      if (!machine::is_for_pmu(catalog, table, name) && !machine::is_for_pmu(catalog, table, prefixed)) continue;
+      bool shown = false;
+      system.for_each_pmu([&](const machine::Pmu& pmu) { shown |= std::ranges::count(pmu.tables, &table) != 0; });
+      if (!shown) return &table;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Error absent_pmu(const machine::System& system, const catalog::Table& table, std::string_view subject, Span span) {
+  const catalog::Catalog& catalog = system.catalog();
+  const std::string pmu(catalog.text(table.pmu));
+  const std::string need =
+      subject.empty() ? system.description() + " has " + pmu : syntax::quoted(subject) + " counts on " + pmu;
+  const std::string which = table.compat != 0 ? " with the identifier " + std::string(catalog.text(table.compat)) : "";
+  return {Code::pmu_absent,
+          need + ", but this kernel shows no such PMU" + which + " in " + system.sysfs() +
+              "/bus/event_source/devices: it needs its driver loaded, and virtual machines seldom have it",
+          span};
+}
+
+Error unknown_pmu(const machine::System& system, std::string_view name, Span span) {
+  if (const catalog::Table* table = table_without_pmu(system, name)) return absent_pmu(system, *table, "", span);
+  syntax::Suggester suggester(name);
+  std::vector<std::string> cores;
+  system.for_each_pmu([&](const machine::Pmu& pmu) {
+    const std::string_view full = pmu.name;
+    const std::string_view base = full.substr(0, full.rfind('_'));
+    if (machine::is_instance(full, base)) suggester.consider(base);
+    suggester.consider(full);
+    if (machine::short_name(name) == name)
+      suggester.consider(machine::short_name(machine::is_instance(full, base) ? base : full));
+    if (pmu.core) cores.push_back(pmu.name);
+  });
+  Error error{Code::unknown_pmu, "", span, suggester.best()};
+  if (machine::matches_wildcard("cpu*", name)) {
+    error.message =
+        system.description() + " has no PMU " + syntax::quoted(name) + ": its cores count on " + syntax::listed(cores);
+    error.suggestions = std::move(cores);
+  } else if (system.sysfs().empty()) {
+    error.message = "the tables of " + system.description() + " have no PMU " + syntax::quoted(name) +
+                    "; one that only the kernel describes needs a sysfs to be read";
+  } else {
+    error.message = "no PMU is called " + syntax::quoted(name) + " in " + system.sysfs() + "/bus/event_source/devices";
+  }
+  return error;
+}
+
+Error unknown_prefix(const machine::System& system, const syntax::Word& prefix) {
+  syntax::Suggester suggester(prefix.key);
+  const catalog::Catalog& builtin = catalog::builtin();
+  for (const catalog::Model& model : builtin.models) {
+    for (const std::string_view name : syntax::split(builtin.text(model.libpfm_names))) suggester.consider(name);
+    if (!model.soc) suggester.consider(builtin.text(model.name));
+  }
+  return {Code::unknown_pmu,
+          syntax::quoted(prefix.key) + " is neither a model nor libpfm's name for a core PMU; events of " +
+              system.description() + " need no prefix, and one PMU is chosen as pmu/event/",
+          prefix.span(), suggester.best()};
+}
+
+}  // namespace pmucat::encode

@@ -1,0 +1,100 @@
+#include "lib/machine/cpu_id.hpp"
+
+#if defined(__x86_64__) || defined(__i386__)
+#include <cpuid.h>
+#endif
+
+#include <array>
+#include <cstdio>
+
+#include "lib/machine/files.hpp"
+#include "lib/syntax/number.hpp"
+#include "lib/syntax/text.hpp"
+
+namespace pmucat::machine {
+namespace {
+
+/// The value on the first line of the form "key : value".
+std::string_view value_of(std::string_view text, std::string_view key) {
+  for (const std::string_view line : syntax::split(text, "\n")) {
+    const std::size_t colon = line.find(':');
+    if (colon != std::string_view::npos && syntax::trimmed(line.substr(0, colon)) == key) {
+      return syntax::trimmed(line.substr(colon + 1));
+    }
+  }
+  return {};
+}
+
+/// What lies between `opening` and the next of the `closing` characters.
+std::string_view between(std::string_view text, std::string_view opening, std::string_view closing) {
+  const std::size_t found = text.find(opening);
+  if (found == std::string_view::npos) return {};
+  text.remove_prefix(found + opening.size());
+  return text.substr(0, text.find_first_of(closing));
+}
+
+[[maybe_unused]] std::string text_or_empty(const std::string& path) {
+  auto text = read_text(path);
+  return text ? *std::move(text) : "";
+}
+
+}  // namespace
+
+std::string x86_id(std::string_view vendor, std::uint32_t signature) {
+  unsigned family = signature >> 8 & 0xf;
+  unsigned model = signature >> 4 & 0xf;
+  if (family == 0xf) family += signature >> 20 & 0xff;
+  if (family >= 6) model |= signature >> 12 & 0xf0;
+  std::array<char, 32> numbers{};
+  std::snprintf(numbers.data(), numbers.size(), "-%u-%X-%X", family, model, signature & 0xf);
+  return std::string(vendor) + numbers.data();
+}
+
+std::string arm64_id(const std::string& sysfs, std::string_view cpus) {
+  constexpr std::uint64_t most_cpus = 8192;
+  for (const std::string_view range : syntax::split(cpus, ",")) {
+    const auto first = syntax::parse_number(range.substr(0, range.find('-')), {});
+    const auto last = syntax::parse_number(range.substr(range.find('-') + 1), {});
+    if (!first || !last) break;
+    // A CPU that is offline has no registers to show.
+    for (std::uint64_t cpu = *first; cpu <= *last && cpu < most_cpus; ++cpu) {
+      auto id = read_text(sysfs + "/devices/system/cpu/cpu" + std::to_string(cpu) + "/regs/identification/midr_el1");
+      if (id) return *std::move(id);
+    }
+  }
+  return "";
+}
+
+std::string cpuinfo_id(std::string_view cpuinfo) {
+  const auto pvr = syntax::split(between(value_of(cpuinfo, "revision"), "(pvr ", ")"));
+  if (pvr.size() == 2) return std::string("0x").append(pvr[0]).append(pvr[1]);
+  std::string id(value_of(cpuinfo, "mvendorid"));
+  if (id.empty()) return id;
+  return id.append("-").append(value_of(cpuinfo, "marchid")).append("-").append(value_of(cpuinfo, "mimpid"));
+}
+
+std::string s390_id(std::string_view sysinfo, std::string_view service_levels) {
+  std::string id(value_of(sysinfo, "Manufacturer"));
+  if (id.empty()) return id;
+  const std::string_view counters = between(service_levels, "CPU-MF: Counter facility:", "\n");
+  for (const std::string_view part : {value_of(sysinfo, "Type"), value_of(sysinfo, "Model"),
+                                      between(counters, "version=", " "), between(counters, "authorization=", " ")}) {
+    for (const std::string_view item : syntax::split(part)) id.append(",").append(item);
+  }
+  return id;
+}
+
+std::string host_cpu_id() {
+#if defined(__x86_64__) || defined(__i386__)
+  std::array<unsigned, 3> vendor{};
+  std::array<unsigned, 4> leaf{};
+  __cpuid(0, leaf[0], vendor[0], vendor[2], vendor[1]);
+  __cpuid(1, leaf[0], leaf[1], leaf[2], leaf[3]);
+  return x86_id({reinterpret_cast<const char*>(vendor.data()), sizeof vendor}, leaf[0]);
+#else
+  const std::string id = s390_id(text_or_empty("/proc/sysinfo"), text_or_empty("/proc/service_levels"));
+  return id.empty() ? cpuinfo_id(text_or_empty("/proc/cpuinfo")) : id;
+#endif
+}
+
+}  // namespace pmucat::machine

@@ -1,0 +1,50 @@
+// A PMU's type, CPUs and fields, from sysfs or from a table.
+#pragma once
+
+#include <pmucat/detail/field.hpp>
+#include <pmucat/error.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "catalog/catalog.hpp"
+
+namespace pmucat::machine {
+
+struct NamedField {
+  std::string name;
+  detail::Field field;
+  std::optional<Error> broken;  ///< Its format file is unusable, which spoils the events that need the field
+};
+
+struct Layout {
+  std::optional<Error> broken;  ///< Spoils every event of the PMU
+  std::optional<std::uint32_t> type;
+  std::string cpus;
+  bool cpu_wide = false;
+  /// The first `catalog::config_words` are the whole words `config` to `config3`.
+  std::vector<NamedField> fields;
+  /// For each term of the catalogue, the usable field of that name, or null.
+  std::vector<const NamedField*> term_fields;
+  /// The bits of all fields but the whole words.
+  detail::Config known_bits{};
+
+  /// Ignores case; null if there is no such field.
+  [[nodiscard]] const NamedField* find(std::string_view name) const;
+
+  /// The field's bit in `Encoding::Source::fields`.
+  [[nodiscard]] std::uint64_t bit_of(const NamedField& field) const {
+    const auto index = static_cast<std::size_t>(&field - fields.data());
+    return index < 64 ? std::uint64_t{1} << index : 0;
+  }
+};
+
+[[nodiscard]] Layout read_layout(const std::string& folder, const catalog::Catalog& catalog);
+
+/// With no table, a layout of the whole words only.
+[[nodiscard]] Layout builtin_layout(const catalog::Table* table, std::optional<std::uint32_t> type,
+                                    const catalog::Catalog& catalog);
+
+}  // namespace pmucat::machine

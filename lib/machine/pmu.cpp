@@ -1,0 +1,58 @@
+#include "lib/machine/pmu.hpp"
+
+#include "catalog/cpu.hpp"
+#include "catalog/name.hpp"
+#include "lib/machine/files.hpp"
+
+namespace pmucat::machine {
+
+const catalog::Entry* Pmu::find(const catalog::Name& event) const {
+  for (const catalog::Table* table : compatible_tables()) {
+    const catalog::Entry* entry = catalog.find(event, *table);
+    if (entry == nullptr) continue;
+    // Where there is a sysfs, the driver speaks for itself.
+    return folder.empty() || catalog.traits_of(*entry).origin != catalog::Origin::driver ? entry : nullptr;
+  }
+  return nullptr;
+}
+
+const Alias* Pmu::find_alias(std::string_view event) const {
+  const Aliases& all = aliases();
+  for (std::size_t i = 0; i < all.names.size(); ++i) {
+    if (!catalog::same_name(all.names[i], event)) continue;
+    return &all.contents[i].get([&] { return read_alias(folder, all.names[i], layout()); });
+  }
+  return nullptr;
+}
+
+const std::string& Pmu::other_name() const {
+  return other_name_.get([this] {
+    auto text = folder.empty() ? std::string() : read_text(folder + "/alias");
+    return text ? *std::move(text) : "";
+  });
+}
+
+const Pmu::Aliases& Pmu::aliases() const {
+  return aliases_.get([this]() -> Aliases {
+    if (folder.empty()) return {};
+    auto names = list_optional_folder(folder + "/events");
+    if (!names) return {.broken = names.error()};
+    std::erase_if(*names, is_alias_detail);
+    const std::size_t count = names->size();
+    return {*std::move(names), std::vector<Lazy<Alias>>(count)};
+  });
+}
+
+const std::vector<const catalog::Table*>& Pmu::compatible_tables() const {
+  return compatible_tables_.get([this] {
+    auto compatible = tables;
+    std::erase_if(compatible, [this](const catalog::Table* table) {
+      if (folder.empty() || table->compat == 0) return false;
+      const auto identifier = read_text(folder + "/identifier");
+      return !identifier || !catalog::matches_regex(catalog.text(table->compat), *identifier);
+    });
+    return compatible;
+  });
+}
+
+}  // namespace pmucat::machine

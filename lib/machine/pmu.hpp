@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "catalog/catalog.hpp"
+#include "lib/machine/alias.hpp"
+#include "lib/machine/layout.hpp"
+#include "lib/machine/lazy.hpp"
+
+namespace pmucat::machine {
+
+/// What is known of a PMU before any of its files is read.
+struct PmuFacts {
+  std::string name;
+  std::string folder;                         ///< In sysfs; empty for a built-in PMU
+  std::vector<const catalog::Table*> tables;  ///< Those that name it. The first lays out a built-in PMU
+  std::optional<std::uint32_t> type;          ///< Of a built-in PMU
+  bool core = false;
+  bool hybrid = false;   ///< One of several core PMUs
+  bool assumed = false;  ///< Built in because the kernel shows no core PMU
+};
+
+/// One PMU, whether sysfs or a built-in layout describes it. Its files are read when first needed.
+class Pmu : public PmuFacts {
+ public:
+  Pmu(PmuFacts facts, const catalog::Catalog& tables_from) : PmuFacts(std::move(facts)), catalog(tables_from) {}
+
+  [[nodiscard]] const Layout& layout() const {
+    return layout_.get([this] {
+      return folder.empty() ? builtin_layout(tables.empty() ? nullptr : tables.front(), type, catalog)
+                            : read_layout(folder, catalog);
+    });
+  }
+
+  /// What a name of the catalogue means here; null if nothing.
+  [[nodiscard]] const catalog::Entry* find(const catalog::Name& event) const;
+
+  /// Ignores case; null if there is none. If `events/` cannot be listed, see `aliases_broken`.
+  [[nodiscard]] const Alias* find_alias(std::string_view event) const;
+  [[nodiscard]] std::span<const std::string> alias_names() const { return aliases().names; }
+  [[nodiscard]] const std::optional<Error>& aliases_broken() const { return aliases().broken; }
+
+  /// The second name that some drivers give in a file `alias`; usually empty.
+  [[nodiscard]] const std::string& other_name() const;
+
+  const catalog::Catalog& catalog;
+
+ private:
+  struct Aliases {
+    std::vector<std::string> names;
+    std::vector<Lazy<Alias>> contents;
+    std::optional<Error> broken;
+  };
+
+  [[nodiscard]] const Aliases& aliases() const;
+  /// `tables`, less those for another `identifier`.
+  [[nodiscard]] const std::vector<const catalog::Table*>& compatible_tables() const;
+
+  Lazy<Layout> layout_;
+  Lazy<Aliases> aliases_;
+  Lazy<std::vector<const catalog::Table*>> compatible_tables_;
+  Lazy<std::string> other_name_;
+};
+
+}  // namespace pmucat::machine

@@ -1,0 +1,109 @@
+// What is behind a Machine: a CPU, its tables and its PMUs.
+#pragma once
+
+#include <pmucat/machine.hpp>
+
+#include <list>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "catalog/catalog.hpp"
+#include "lib/machine/lazy.hpp"
+#include "lib/machine/pmu.hpp"
+#include "lib/machine/tracefs.hpp"
+
+namespace pmucat::machine {
+
+using Pmus = std::list<Pmu>;
+
+class System {
+ public:
+  static Result<std::shared_ptr<const System>> open(const MachineOptions& options);
+  [[nodiscard]] static const System& of(const Machine& machine) { return *machine.system_; }
+
+  /// Use `open`.
+  explicit System(MachineOptions options);
+
+  [[nodiscard]] const MachineOptions& options() const { return options_; }
+  [[nodiscard]] const catalog::Catalog& catalog() const { return *catalog_; }
+  /// The root of the sysfs tree; empty if none is read.
+  [[nodiscard]] const std::string& sysfs() const { return sysfs_; }
+  [[nodiscard]] const std::string& cpu() const { return cpu_; }
+  /// One model, or one for each core type of big.LITTLE; none if no table has the CPU.
+  [[nodiscard]] const std::vector<const catalog::Model*>& models() const { return models_; }
+  /// For messages: the models' names, or else the CPU's id.
+  [[nodiscard]] std::string description() const;
+
+  /// Whether the table is of one of `models()`, or of a system on a chip that sysfs might show.
+  [[nodiscard]] bool may_have(const catalog::Table& table) const;
+
+  /// Never empty. The one that takes raw codes comes first. Reads no file of any other PMU.
+  [[nodiscard]] const Pmus& cores() const {
+    return cores_.get([this] { return make_cores(); });
+  }
+  /// Uncore PMUs, devices and the like.
+  [[nodiscard]] const Pmus& others() const {
+    return others_.get([this] { return make_others(); });
+  }
+  /// Every kernel has these, with fixed types.
+  [[nodiscard]] const Pmu& software() const { return fixed().front(); }
+  [[nodiscard]] const Pmu& tracepoint() const { return *std::next(fixed().begin()); }
+  [[nodiscard]] const Pmu& breakpoint() const { return fixed().back(); }
+
+  template <typename Visit>
+  void for_each_pmu(const Visit& visit) const {
+    for (const Pmus* list : {&cores(), &fixed(), &others()}) {
+      for (const Pmu& pmu : *list) visit(pmu);
+    }
+  }
+
+  /// A built-in PMU under the name of one of its instances, such as `uncore_imc_1`.
+  [[nodiscard]] const Pmu& instance(const Pmu& pmu, const std::string& name) const;
+
+  /// Another model, with no sysfs.
+  Result<const System*> for_model(std::string_view name) const;
+
+  [[nodiscard]] const Tracefs& tracefs() const { return tracefs_; }
+
+ private:
+  struct Folders {
+    std::vector<std::string> cores;
+    std::vector<std::string> others;
+  };
+
+  Result<void> identify();
+  /// The MIDR of each of `folders().cores`, if the tree is of an arm64 machine with several kinds of core.
+  [[nodiscard]] std::vector<std::string> mixed_core_ids() const;
+  [[nodiscard]] const Folders& folders() const;
+  [[nodiscard]] std::string folder_of(const std::string& pmu) const;
+  [[nodiscard]] const Pmus& fixed() const;
+  [[nodiscard]] Pmus make_cores() const;
+  [[nodiscard]] Pmus make_others() const;
+  [[nodiscard]] std::vector<PmuFacts> builtin_pmus(bool core) const;
+  [[nodiscard]] std::vector<const catalog::Table*> core_tables(std::size_t index) const;
+
+  MachineOptions options_;
+  std::string sysfs_;
+  std::string cpu_;
+  std::shared_ptr<const catalog::Catalog> loaded_;
+  const catalog::Catalog* catalog_;
+  std::vector<const catalog::Model*> models_;
+  std::vector<const catalog::Model*> core_models_;  ///< For each of `mixed_core_ids()`; null if unknown
+  Tracefs tracefs_;
+  Lazy<Folders> folders_;
+  Lazy<Pmus> cores_;
+  Lazy<Pmus> others_;
+  Lazy<Pmus> fixed_;
+
+  mutable std::mutex mutex_;  // For the two maps, whose items never move or go
+  mutable std::map<std::string, Pmu> instances_;
+  mutable std::map<std::string, std::shared_ptr<const System>, std::less<>> other_models_;
+};
+
+/// Whether a table is for the sysfs PMU of this name.
+[[nodiscard]] bool is_for_pmu(const catalog::Catalog& catalog, const catalog::Table& table, std::string_view pmu);
+
+}  // namespace pmucat::machine

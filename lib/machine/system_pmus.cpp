@@ -1,0 +1,129 @@
+// Which PMUs a System has.
+#include <linux/perf_event.h>
+
+#include <algorithm>
+
+#include "lib/machine/cpu_id.hpp"
+#include "lib/machine/files.hpp"
+#include "lib/machine/pmu_name.hpp"
+#include "lib/machine/system.hpp"
+#include "lib/syntax/text.hpp"
+
+namespace pmucat::machine {
+namespace {
+
+constexpr std::string_view devices_folder = "/bus/event_source/devices/";
+
+/// The kernel's names for core PMUs. Knowing them saves looking for a `cpus` file in hundreds of uncore folders.
+bool has_core_name(std::string_view name) {
+  return name == "cpu" || name.starts_with("cpu_") || name == "cpum_cf" || name.starts_with("armv");
+}
+
+bool has_fixed_type(std::string_view name) {
+  return name == "software" || name == "tracepoint" || name == "breakpoint";
+}
+
+Pmus make_pmus(std::vector<PmuFacts> all, const catalog::Catalog& catalog) {
+  Pmus pmus;
+  for (PmuFacts& facts : all) pmus.emplace_back(std::move(facts), catalog);
+  return pmus;
+}
+
+}  // namespace
+
+bool is_for_pmu(const catalog::Catalog& catalog, const catalog::Table& table, std::string_view pmu) {
+  return matches_pmu(catalog.text(table.pmu), pmu) ||
+         std::ranges::any_of(syntax::split(catalog.text(table.other_pmus)),
+                             [&](std::string_view other) { return matches_pmu(other, pmu); });
+}
+
+std::string System::folder_of(const std::string& pmu) const { return sysfs_ + std::string(devices_folder) + pmu; }
+
+const System::Folders& System::folders() const {
+  return folders_.get([this] {
+    Folders found;
+    auto names = sysfs_.empty() ? std::vector<std::string>() : list_folder(folder_of(""));
+    if (!names) return found;
+    const bool by_name = std::ranges::any_of(*names, has_core_name) || arm64_id(sysfs_, "0-3").empty();
+    for (std::string& name : *names) {
+      if (has_fixed_type(name)) continue;
+      const bool core = by_name ? has_core_name(name) : read_text(folder_of(name) + "/cpus").has_value();
+      (core ? found.cores : found.others).push_back(std::move(name));
+    }
+    return found;
+  });
+}
+
+std::vector<PmuFacts> System::builtin_pmus(bool core) const {
+  std::vector<PmuFacts> all;
+  for (const catalog::Model* model : models_) {
+    for (const catalog::Table& table : catalog_->tables_of(*model)) {
+      if (table.core != core) continue;
+      const std::string_view name = catalog_->text(table.pmu);
+      auto facts = std::ranges::find(all, name, &PmuFacts::name);
+      if (facts == all.end()) facts = all.insert(facts, {.name = std::string(name), .core = core});
+      facts->tables.push_back(&table);
+      if (table.raw_type) facts->type = PERF_TYPE_RAW;
+    }
+  }
+  return all;
+}
+
+std::vector<const catalog::Table*> System::core_tables(std::size_t index) const {
+  const catalog::Model* model = !core_models_.empty() ? core_models_[index] : models_.empty() ? nullptr : models_[0];
+  if (model == nullptr) return {};
+  std::vector<const catalog::Table*> tables;
+  const std::string& pmu = folders().cores[index];
+  for (const catalog::Table& table : catalog_->tables_of(*model)) {
+    // Arm's driver names the PMU after the firmware's description of the core, in many ways.
+    const bool any_name = model->arch == catalog::Arch::arm64 && !pmu.starts_with("cpu");
+    if (table.core && (any_name || is_for_pmu(*catalog_, table, pmu))) tables.push_back(&table);
+  }
+  return tables;
+}
+
+Pmus System::make_cores() const {
+  std::vector<PmuFacts> all;
+  for (const std::string& name : folders().cores) {
+    all.push_back({.name = name, .folder = folder_of(name), .tables = core_tables(all.size()), .core = true});
+  }
+  std::ranges::stable_partition(all, [](const PmuFacts& facts) { return facts.name == "cpu_core"; });
+  if (all.empty()) {
+    all = builtin_pmus(true);
+    if (all.empty()) all.push_back({.name = "cpu", .type = PERF_TYPE_RAW, .core = true});
+    for (PmuFacts& facts : all) facts.assumed = !sysfs_.empty();
+  }
+  for (PmuFacts& facts : all) facts.hybrid = all.size() > 1;
+  return make_pmus(std::move(all), *catalog_);
+}
+
+Pmus System::make_others() const {
+  if (sysfs_.empty()) return make_pmus(builtin_pmus(false), *catalog_);
+  std::vector<PmuFacts> all;
+  for (const std::string& name : folders().others) all.push_back({.name = name, .folder = folder_of(name)});
+  for (const catalog::Table& table : catalog_->tables) {
+    if (table.core || !may_have(table)) continue;
+    for (PmuFacts& facts : all) {
+      if (is_for_pmu(*catalog_, table, facts.name)) facts.tables.push_back(&table);
+    }
+  }
+  return make_pmus(std::move(all), *catalog_);
+}
+
+const Pmus& System::fixed() const {
+  return fixed_.get([this] {
+    return make_pmus({{.name = "software", .type = PERF_TYPE_SOFTWARE},
+                      {.name = "tracepoint", .type = PERF_TYPE_TRACEPOINT},
+                      {.name = "breakpoint", .type = PERF_TYPE_BREAKPOINT}},
+                     *catalog_);
+  });
+}
+
+const Pmu& System::instance(const Pmu& pmu, const std::string& name) const {
+  PmuFacts facts = pmu;
+  facts.name = name;
+  const std::lock_guard lock(mutex_);
+  return instances_.try_emplace(name, std::move(facts), *catalog_).first->second;
+}
+
+}  // namespace pmucat::machine

@@ -1,0 +1,1 @@
+pmucat_component(syntax number.cpp parse.cpp suggest.cpp text.cpp)

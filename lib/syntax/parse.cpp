@@ -1,0 +1,213 @@
+// The one grammar for perf's, libpfm's and Intel's spellings. It has no expectation points, which throw: a failure
+// is reported at the furthest position where something was expected.
+#include "lib/syntax/parse.hpp"
+
+#include <boost/spirit/home/x3/auxiliary/eoi.hpp>
+#include <boost/spirit/home/x3/auxiliary/eps.hpp>
+#include <boost/spirit/home/x3/char.hpp>
+#include <boost/spirit/home/x3/core.hpp>
+#include <boost/spirit/home/x3/directive/no_case.hpp>
+#include <boost/spirit/home/x3/operator.hpp>
+#include <boost/spirit/home/x3/string/literal_string.hpp>
+
+#include <array>
+
+#include "lib/syntax/text.hpp"
+
+namespace pmucat::syntax {
+
+/// Fills an EventList as the grammar goes. The grammar only backtracks over a step of this when the parse fails.
+struct Recorder {
+  EventList& list;
+  std::string_view text;
+  const char* furthest = text.data();
+  const char* expected = "";
+  const char* event_end = nullptr;
+  char separator = '\0';
+  EventList::EventMarks event{};
+  EventList::ItemMarks item{};
+
+  [[nodiscard]] std::uint32_t offset(const char* at) const { return static_cast<std::uint32_t>(at - text.data()); }
+  [[nodiscard]] std::uint32_t words() const { return static_cast<std::uint32_t>(list.words_.size()); }
+  [[nodiscard]] std::uint32_t events() const { return static_cast<std::uint32_t>(list.events_.size()); }
+
+  void key(std::string_view slice) {
+    list.words_.push_back({.key = slice, .offset = offset(slice.data()), .separator = std::exchange(separator, '\0')});
+    event_end = slice.end();
+  }
+  void value(std::string_view slice) {
+    list.words_.back().value = slice;
+    list.words_.back().has_value = true;
+    event_end = slice.end();
+  }
+  void separate(std::string_view slice) { separator = slice.front(); }
+  void begin_event(std::string_view at) { event = {.prefix = words(), .chain = words(), .offset = offset(at.data())}; }
+  void end_prefix(std::string_view /*at*/) { event.chain = words(); }
+  void begin_breakpoint(std::string_view /*at*/) { event.breakpoint = true; }
+  void end_chain(std::string_view /*at*/) { event.terms = event.suffix = words(); }
+  void end_terms(std::string_view at) {
+    event.suffix = words();
+    event.has_terms = true;
+    event_end = at.end();
+  }
+  void end_event(std::string_view /*at*/) {
+    event.end = item.modifiers = words();
+    event.length = offset(event_end) - event.offset;
+    list.events_.push_back(event);
+  }
+  void begin_item(std::string_view /*at*/) { item = {.first_event = events()}; }
+  void end_group(std::string_view /*at*/) { item.group = true; }
+  void end_item(std::string_view /*at*/) {
+    item.end_event = events();
+    item.end = words();
+    list.items_.push_back(item);
+  }
+
+  void expect(const char* at, const char* what) {
+    if (at < furthest) return;
+    furthest = at;
+    expected = what;
+  }
+};
+
+namespace {
+
+namespace x3 = boost::spirit::x3;
+
+using CharSet = std::array<bool, 256>;
+
+constexpr CharSet set_of(std::string_view first, std::string_view second = {}) {
+  CharSet set{};
+  for (const char c : first) set[static_cast<unsigned char>(c)] = true;
+  for (const char c : second) set[static_cast<unsigned char>(c)] = true;
+  return set;
+}
+
+constexpr std::string_view name_characters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-*?[]!";
+constexpr CharSet blank_set = set_of(" \t\r\n\v\f");
+constexpr CharSet name_set = set_of(name_characters);
+constexpr CharSet term_set = set_of(name_characters, ".:");
+constexpr CharSet term_value_set = set_of(name_characters, ".:=");
+
+/// A parser with no attribute, from a function of the position, the end and the Recorder.
+template <typename Function>
+struct Primitive : x3::parser<Primitive<Function>> {
+  using attribute_type = x3::unused_type;
+  static constexpr bool has_attribute = false;
+
+  constexpr explicit Primitive(Function body) : function(body) {}
+
+  template <typename Context, typename RuleContext, typename Attribute>
+  bool parse(const char*& at, const char* const& end, const Context& context, RuleContext& /*rule*/,
+             Attribute& /*attribute*/) const {
+    return function(at, end, x3::get<Recorder>(context));
+  }
+
+  Function function;
+};
+
+/// At least `Least` characters of a set.
+template <const CharSet& Set, int Least>
+constexpr Primitive run{[](const char*& at, const char* end, Recorder& /*recorder*/) {
+  const char* next = at;
+  while (next != end && Set[static_cast<unsigned char>(*next)]) ++next;
+  return next - std::exchange(at, next) >= Least;
+}};
+
+/// Gives what `parser` matched to a step of the Recorder.
+template <auto Step, typename Parser>
+constexpr auto record(Parser parser) {
+  return Primitive([parser](const char*& at, const char* end, Recorder& recorder) {
+    const char* begin = at;
+    if (!parser.parse(at, end, x3::make_context<Recorder>(recorder), x3::unused, x3::unused)) return false;
+    (recorder.*Step)({begin, at});
+    return true;
+  });
+}
+
+/// Never matches, and notes what would have.
+constexpr auto missing(const char* what) {
+  return Primitive([what](const char*& at, const char* /*end*/, Recorder& recorder) {
+    recorder.expect(at, what);
+    return false;
+  });
+}
+
+template <auto Step>
+constexpr auto mark = record<Step>(x3::eps);
+
+constexpr auto symbol(char c) {
+  return Primitive([c](const char*& at, const char* end, Recorder& /*recorder*/) {
+    if (at == end || *at != c) return false;
+    ++at;
+    return true;
+  });
+}
+
+constexpr auto blanks = run<blank_set, 0>;
+constexpr auto comma = blanks >> symbol(',') >> blanks;
+constexpr auto equals = blanks >> symbol('=') >> blanks;
+constexpr auto separator(char c) { return record<&Recorder::separate>(symbol(c)); }
+
+constexpr auto name = record<&Recorder::key>(run<name_set, 1>);
+constexpr auto value = record<&Recorder::value>(run<name_set, 1>) | missing("a value");
+constexpr auto word = (name >> -(equals >> value)) | mark<&Recorder::key>;
+constexpr auto link = (separator('.') | (blanks >> separator(':') >> blanks)) >> word;
+
+constexpr auto quote = symbol('\'');
+constexpr auto in_quotes = quote >> record<&Recorder::value>(*(x3::standard::char_ - quote)) >>
+                           (quote | missing("a closing quote"));
+constexpr auto term_value = record<&Recorder::value>(run<term_value_set, 1>) | in_quotes | missing("a value");
+constexpr auto term = (record<&Recorder::key>(run<term_set, 1>) | missing("a term")) >> -(equals >> term_value);
+constexpr auto term_list = blanks >> -(term % comma) >> blanks;
+constexpr auto closing_slash = record<&Recorder::end_terms>(symbol('/')) | missing("',' or the closing '/'");
+constexpr auto terms = blanks >> symbol('/') >> term_list >> closing_slash >> -(blanks >> name >> -(equals >> value)) >>
+                       *link;
+
+constexpr auto length = blanks >> symbol('/') >> blanks >> &x3::standard::char_('0', '9');
+constexpr auto breakpoint = record<&Recorder::begin_breakpoint>(&(x3::no_case[x3::lit("mem")] >> blanks >>
+                                                                  symbol(':'))) >>
+                            name >> *(link | (&length >> blanks >> separator('/') >> blanks >> name));
+constexpr auto event_name = name | missing("an event");
+constexpr auto prefixed = blanks >> symbol(':') >> symbol(':') >> blanks >> mark<&Recorder::end_prefix> >> event_name;
+constexpr auto chain = event_name >> -prefixed >> *link;
+constexpr auto event = mark<&Recorder::begin_event> >> (breakpoint | chain) >> mark<&Recorder::end_chain> >> -terms
+                       >> mark<&Recorder::end_event>;
+
+constexpr auto closing_brace = record<&Recorder::end_group>(symbol('}')) | missing("',' or the closing '}'");
+constexpr auto opening_brace = run<name_set, 0> >> blanks >> symbol('{') >> blanks;
+constexpr auto group = opening_brace >> (event % comma) >> blanks >> closing_brace >> *link;
+constexpr auto item = mark<&Recorder::begin_item> >> (group | event) >> mark<&Recorder::end_item>;
+constexpr auto event_list = -x3::lit("\xef\xbb\xbf") >> blanks >> (item % comma) >> blanks >>
+                            (x3::eoi | missing("',' or the end"));
+
+Error syntax_error(const Recorder& recorder) {
+  const std::size_t offset = recorder.offset(recorder.furthest);
+  const std::string_view rest = recorder.text.substr(offset);
+  std::string found = "the end of the string";
+  std::size_t size = 0;
+  if (!rest.empty()) {
+    const auto byte = static_cast<unsigned char>(rest.front());
+    for (size = 1; byte >= 0x80 && size < rest.size() && (rest[size] & 0xc0) == 0x80;) ++size;
+    found = byte >= ' ' && byte < 0x7f ? quoted(rest.substr(0, 1)) : "a character that is not printable ASCII";
+  }
+  return {Code::syntax, std::string("expected ") + recorder.expected + ", found " + found, {offset, size}};
+}
+
+template <typename Grammar>
+[[gnu::flatten]] Result<void> parse_with(const Grammar& grammar, EventList& list, std::string_view text) {
+  Recorder recorder{list, text};
+  const char* at = text.data();
+  if (grammar.parse(at, at + text.size(), x3::make_context<Recorder>(recorder), x3::unused, x3::unused)) return {};
+  return syntax_error(recorder);
+}
+
+}  // namespace
+
+Result<void> EventList::parse(std::string_view text) { return parse_with(event_list, *this, text); }
+
+Result<void> EventList::parse_terms(std::string_view text) {
+  return parse_with(term_list >> (x3::eoi | missing("',' or the end")), *this, text);
+}
+
+}  // namespace pmucat::syntax

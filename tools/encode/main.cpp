@@ -1,0 +1,106 @@
+#include <fmt/format.h>
+#include <pmucat/explain.hpp>
+#include <pmucat/machine.hpp>
+
+#include "tools/cli/diagnostic.hpp"
+#include "tools/cli/inputs.hpp"
+#include "tools/cli/json_line.hpp"
+#include "tools/cli/machine_flags.hpp"
+#include "tools/encode/formats.hpp"
+
+namespace pmucat::tools {
+namespace {
+
+constexpr const char* tool = "pmu-encode";
+constexpr int refused = 1;
+
+constexpr const char* examples = R"(Examples:
+  pmu-encode --cpu skylakex l2_rqsts.all_demand_miss:u
+  pmu-encode --format json '{cycles,instructions}:u' msr/tsc/
+  pmu-encode --explain skx::L2_RQSTS:MISS:c=1:i
+  pmu-encode --cpu amdzen4 --format raw - < events.txt
+
+Exit status: 0, or 1 if any string was refused (the others are still answered), or 2 for a wrong call.)";
+
+struct Responder {
+  Machine machine;
+  std::string format;
+  bool explain = false;
+  bool printed = false;
+  bool noted_assumption = false;
+  int status = 0;
+  std::vector<Encoding> encodings;
+
+  void answer(std::string_view event) {
+    auto done = machine.encode_all(event, encodings);
+    if (done) done = print({event, encodings, explain, !printed});
+    if (!done) return refuse(event, done.error());
+    printed = true;
+    print_notes();
+  }
+
+  Result<void> print(const Answer& answer) const {
+    if (format == "raw") return print_raw(answer);
+    if (format == "text") print_text(answer);
+    if (format == "json") print_json(answer);
+    if (format == "c") print_c(answer);
+    if (format == "perf") fmt::print("{}\n", canonical(answer.encodings));
+    return {};
+  }
+
+  void refuse(std::string_view event, const Error& error) {
+    constexpr std::size_t shown_of_overlong = 200;
+    status = refused;
+    const bool overlong = event.size() > max_event_length;
+    if (format != "json") return cli::print_error(tool, error, overlong ? "" : event);
+    cli::JsonLine().text("event", overlong ? event.substr(0, shown_of_overlong) : event).refusal(error).print();
+  }
+
+  void print_notes() {
+    std::string_view noted;
+    for (const Encoding& encoding : encodings) {
+      if (encoding.assumed && !std::exchange(noted_assumption, true)) {
+        cli::print_note(
+            tool,
+            "this kernel shows no core PMU, as in most virtual machines: core events encode, but will not count here");
+      }
+      if (encoding.deprecated && std::exchange(noted, encoding.name) != encoding.name) {
+        cli::print_note(tool, fmt::format("the vendor has deprecated {}", encoding.name));
+      }
+    }
+  }
+};
+
+int run(int argc, char** argv) {
+  cli::CommandLine command_line(tool, "Turns event names into the perf_event_attr that counts them.", examples);
+  std::vector<std::string> events;
+  std::string format = "text";
+  bool explain = false;
+  cli::MachineFlags machine_flags;
+  command_line.arguments("EVENT", events, "In perf's, libpfm's or Intel's spelling; - reads one a line");
+  machine_flags.add_to(command_line);
+  command_line.choice("--format", {"text", "json", "raw", "perf", "c"}, format,
+                      "Text, JSON Lines, a raw code, a string for perf or a C initialiser");
+  command_line.flag("--explain", explain, "Show which field fills which bits, and the table that they came from");
+  if (const auto status = command_line.parse(argc, argv)) return *status;
+  if (cli::no_inputs(events)) return command_line.refuse("give an event, or - to read them from standard input");
+  if (explain && format != "text" && format != "json")
+    return command_line.refuse("--explain goes with text or JSON output");
+
+  auto machine = machine_flags.open();
+  if (!machine) {
+    cli::print_error(tool, machine.error());
+    return cli::wrong_call;
+  }
+  Responder responder{*std::move(machine), format, explain};
+  cli::for_each_input(events, [&](std::string_view event) { responder.answer(event); });
+  return responder.status;
+}
+
+}  // namespace
+}  // namespace pmucat::tools
+
+int main(int argc, char** argv) {
+  using namespace pmucat;
+  return cli::run_tool(tools::tool, tools::refused, [&] { return tools::run(argc, argv); });
+}

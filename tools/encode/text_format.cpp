@@ -1,0 +1,93 @@
+#include <fmt/format.h>
+#include <pmucat/explain.hpp>
+
+#include <algorithm>
+#include <bit>
+
+#include "tools/cli/diagnostic.hpp"
+#include "tools/encode/formats.hpp"
+
+namespace pmucat::tools {
+namespace {
+
+std::string summary(const Encoding& encoding, std::size_t index) {
+  std::string text = encoding.type ? fmt::format("type {}", *encoding.type) : "type set at boot";
+  if (encoding.generic_type && !encoding.type)
+    text = fmt::format("type {} with the PMU's type in bits 32-63", *encoding.generic_type);
+  for (std::size_t word = 0; word < config_names.size(); ++word) {
+    if (word == 0 || encoding.config[word] != 0)
+      text += fmt::format(", {} {:#x}", config_names[word], encoding.config[word]);
+  }
+  if (encoding.bp_type != 0) text += fmt::format(", bp_type {}", encoding.bp_type);
+  if (encoding.sample_period != 0)
+    text += fmt::format(", {} {}", encoding.freq ? "sample_freq" : "sample_period", encoding.sample_period);
+  const auto add_flags = [&](const auto& flags) {
+    for (const auto& [name, value] : flags) {
+      if (value != 0) text += name == "precise_ip" ? fmt::format(", {} {}", name, value) : fmt::format(", {}", name);
+    }
+  };
+  add_flags(attr_flags(encoding));
+  add_flags(opener_flags(encoding));
+  if (encoding.cpu) text += fmt::format(", cpu {}", *encoding.cpu);
+  if (encoding.scale != 1) text += fmt::format(", scale {:g}", encoding.scale);
+  if (!encoding.unit.empty()) text += fmt::format(", unit {}", encoding.unit);
+  if (encoding.leader_index != index) text += ", member of the group above";
+  return text;
+}
+
+/// The bits of `value` under `mask`, a byte at a time, with dots for the others.
+std::string bit_row(std::uint64_t value, std::uint64_t mask, int bytes) {
+  std::string row;
+  for (int bit = bytes * 8 - 1; bit >= 0; --bit) {
+    row += (mask >> bit & 1) == 0 ? '.' : static_cast<char>('0' + (value >> bit & 1));
+    if (bit % 8 == 0 && bit != 0) row += ' ';
+  }
+  return row;
+}
+
+void draw_word(const Explanation& explanation, unsigned word, std::uint64_t value) {
+  std::size_t width = config_names[word].size();
+  bool used = false;
+  for (const FieldValue& field : explanation.fields) {
+    width = std::max(width, field.name.size());
+    used |= field.word == word;
+  }
+  if (!used) return;
+  const int bytes = std::max((static_cast<int>(std::bit_width(value)) + 7) / 8, 2);
+  std::string ruler;
+  for (int byte = bytes - 1; byte >= 0; --byte) ruler += fmt::format(" {:>8}", byte * 8);
+  fmt::print("    {:{}} {}\n", "bit", width, ruler);
+  for (const FieldValue& field : explanation.fields) {
+    if (field.word != word) continue;
+    fmt::print("    {:{}}  {}  {:#x}  ({})\n", cli::printable(field.name), width, bit_row(value, field.mask, bytes),
+               field.value, field.bits);
+  }
+  fmt::print("    {:{}}  {}  {:#x}\n", config_names[word], width, bit_row(value, ~std::uint64_t{0}, bytes), value);
+}
+
+void print_explanation(const Encoding& encoding) {
+  const Explanation explanation = explain(encoding);
+  for (unsigned word = 0; word < config_names.size(); ++word) draw_word(explanation, word, encoding.config[word]);
+  if (!explanation.model.empty()) {
+    const std::string table =
+        explanation.version.empty() ? explanation.model : explanation.model + ' ' + explanation.version;
+    fmt::print("    table: {}, from {}\n", cli::printable(table), cli::printable(explanation.source));
+  }
+  fmt::print("    layout: {}\n", explanation.layout.empty() ? "built in" : cli::printable(explanation.layout));
+  if (encoding.suggested_period != 0) fmt::print("    suggested period: {}\n", encoding.suggested_period);
+  fmt::print("    canonical: {}\n", cli::printable(canonical(encoding)));
+}
+
+}  // namespace
+
+void print_text(const Answer& answer) {
+  fmt::print("{}\n", cli::printable(answer.event));
+  for (std::size_t i = 0; i < answer.encodings.size(); ++i) {
+    const Encoding& encoding = answer.encodings[i];
+    const std::string pmu = encoding.pmu.empty() ? "" : std::string(encoding.pmu) + ": ";
+    fmt::print("  {}\n", cli::printable(pmu + summary(encoding, i)));
+    if (answer.explain) print_explanation(encoding);
+  }
+}
+
+}  // namespace pmucat::tools
