@@ -10,6 +10,7 @@ include(GNUInstallDirs)
 include(cmake/settings.cmake)
 
 add_subdirectory(catalog)
+add_subdirectory(codegen)
 add_subdirectory(lib)
 if(PMUCAT_BUILD_TOOLS)
   add_subdirectory(tools)

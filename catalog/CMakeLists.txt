@@ -1,1 +1,2 @@
-# Filled by the catalogue sources.
+# Linked into the generator as well as the library. The compiled-in rows are added by cmake/catalog.cmake.
+add_library(pmucat_catalog OBJECT catalog.cpp cpu.cpp format.cpp name.cpp)

@@ -52,7 +52,8 @@ class Recipe {
   Term term_{};
 };
 
-/// The vendors' prose. `offsets` has an item for each of `Catalog::entries`, or is empty.
+/// The vendors' prose. `offsets` has an item for each of `Catalog::entries`, or is empty. A description is a
+/// brief line, then a second line with the full text if that says more.
 struct Descriptions {
   std::span<const std::uint32_t> offsets;
   const char* text = "";

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t word_size = sizeof(std::uint64_t);
 
-constexpr std::uint64_t repeated(std::uint8_t byte) { return 0x0101'0101'0101'0101 * byte; }
+constexpr std::uint64_t repeated(std::uint64_t byte) { return 0x0101'0101'0101'0101 * byte; }
 
 /// `fold` on the eight bytes at `text`.
 std::uint64_t folded_word(const char* text) {

@@ -49,8 +49,9 @@ struct Table {
   std::uint8_t general_counters;  ///< 0 if unknown
   std::uint8_t fixed_counters;    ///< Bit N is fixed counter N
   bool core;
-  bool raw_type;     ///< The PMU's type is always PERF_TYPE_RAW
-  bool accepts_raw;  ///< The kernel hands PERF_TYPE_RAW events to this PMU, whatever its own type
+  bool raw_type;                          ///< The PMU's type is always PERF_TYPE_RAW
+  bool accepts_raw;                       ///< The kernel hands PERF_TYPE_RAW events to this PMU, whatever its own type
+  std::uint8_t general_counters_smt_off;  ///< 0 unless turning SMT off gives more
 };
 
 /// One field of a built-in layout.

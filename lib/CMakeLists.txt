@@ -25,6 +25,8 @@ function(pmucat_component name)
   endforeach()
 endfunction()
 
+include(${PROJECT_SOURCE_DIR}/cmake/catalog.cmake)
+
 add_subdirectory(c_api)
 add_subdirectory(attr)
 add_subdirectory(read)

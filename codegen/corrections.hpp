@@ -1,0 +1,25 @@
+// Mends the events that Linux's tables have wrong, as data/corrections says.
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "codegen/record.hpp"
+#include "codegen/rules.hpp"
+
+namespace pmucat::codegen {
+
+/// The corrections for one model. Each states the fault, so it leaves alone a version of the table that is free of it.
+class Corrections {
+ public:
+  Corrections(const Rules& rules, const Record& facts);
+
+  /// False if the event is to be left out.
+  [[nodiscard]] bool apply(Record& event) const;
+
+ private:
+  std::unordered_map<std::string, std::vector<const Record*>> by_name_;  ///< Under "", those for any event
+};
+
+}  // namespace pmucat::codegen

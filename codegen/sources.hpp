@@ -1,0 +1,19 @@
+// Several sources of tables, taken as one.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "codegen/rules.hpp"
+#include "codegen/source.hpp"
+
+namespace pmucat::codegen {
+
+/// The models of a tree in any dialect, with the names that the rules give them.
+[[nodiscard]] std::vector<Listing> list_source(const std::string& folder, const Rules& rules);
+
+/// Adds a later source. Its models replace those of the same name, and their ids come before all earlier ones.
+/// The result is sorted: CPUs by architecture and name, then the systems on a chip.
+void overlay(std::vector<Listing>& listings, std::vector<Listing> later);
+
+}  // namespace pmucat::codegen

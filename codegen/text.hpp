@@ -1,0 +1,41 @@
+// Words and numbers as the vendors write them.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace pmucat::codegen {
+
+[[nodiscard]] std::string_view trim(std::string_view text);
+
+/// The trimmed parts between the separators, empty ones included.
+[[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// The parts between white space.
+[[nodiscard]] std::vector<std::string_view> words(std::string_view text);
+
+/// The trimmed text on either side of the first `=`.
+[[nodiscard]] std::pair<std::string_view, std::string_view> split_assignment(std::string_view text);
+
+[[nodiscard]] std::string concat(std::initializer_list<std::string_view> parts);
+
+/// Whether one of the space-separated globs matches `text`, in any case.
+[[nodiscard]] bool matches_any(std::string_view globs, std::string_view text);
+
+/// Whether the text is empty or one of the vendors' words for no value: "na", "null", "tbd".
+[[nodiscard]] bool is_absent(std::string_view text);
+
+/// Hex after `0x`, else decimal. Empty if the text is anything else or needs more than 64 bits.
+[[nodiscard]] std::optional<std::uint64_t> parse_number(std::string_view text);
+
+[[nodiscard]] std::string hex(std::uint64_t value);
+
+/// `text` in quotes for a message, shortened, with `?` for each byte that a terminal would not print.
+[[nodiscard]] std::string quote(std::string_view text);
+
+}  // namespace pmucat::codegen
