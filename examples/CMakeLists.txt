@@ -5,3 +5,6 @@ function(pmucat_example name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE pmucat::pmucat)
 endfunction()
+
+pmucat_example(read_loop read_loop.cpp)
+pmucat_example(read_loop_c read_loop.c)

@@ -26,3 +26,7 @@ if(CMAKE_CROSSCOMPILING)
   return()
 endif()
 
+add_subdirectory(read)
+if(PMUCAT_BUILD_TOOLS)
+  add_subdirectory(tools/stat)
+endif()

@@ -12,3 +12,4 @@ function(pmucat_tool name)
   set_property(GLOBAL APPEND PROPERTY pmucat_tools ${name})
 endfunction()
 
+add_subdirectory(stat)

@@ -7,3 +7,7 @@ target_link_options(read_attrs PRIVATE LINKER:-Map=${CMAKE_RUNTIME_OUTPUT_DIRECT
 pmucat_test(read c_api_test.cpp group_test.cpp open_test.cpp trapped_test.cpp)
 target_compile_definitions(read_test PRIVATE READ_ATTRS_PROGRAM="$<TARGET_FILE:read_attrs>")
 add_dependencies(read_test read_attrs)
+if(PMUCAT_BUILD_EXAMPLES)
+  target_sources(read_test PRIVATE example_test.cpp)
+  add_dependencies(read_test read_loop read_loop_c)
+endif()

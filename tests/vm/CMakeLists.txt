@@ -15,3 +15,16 @@ set_property(TEST vm_read PROPERTY ENVIRONMENT ARM64_VM_ICOUNT=shift=6,sleep=off
 # The same on a core whose counters all have 64 bits.
 add_test(NAME vm_read_wide COMMAND vm_read_test --gtest_filter=Counting.*)
 set_property(TEST vm_read_wide PROPERTY ENVIRONMENT ARM64_VM_ICOUNT=shift=6,sleep=off ARM64_VM_CPU=max,pauth=off)
+
+if(PMUCAT_BUILD_TOOLS)
+  # The folder that the VM copies for the test.
+  set(stat_files ${CMAKE_CURRENT_BINARY_DIR}/stat_files)
+  add_executable(spin spin.cpp)
+  set_target_properties(spin PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${stat_files})
+  file(MAKE_DIRECTORY ${stat_files})
+  file(CREATE_LINK ${PROJECT_BINARY_DIR}/bin/pmu-stat ${stat_files}/pmu-stat SYMBOLIC)
+
+  pmucat_test(vm_stat stat_test.cpp)
+  add_dependencies(vm_stat_test pmu-stat spin)
+  set_property(TEST vm_stat PROPERTY ENVIRONMENT ARM64_VM_ICOUNT=shift=6,sleep=off ARM64_VM_FILES=${stat_files})
+endif()

@@ -64,6 +64,14 @@ TEST_F(Counting, CountsALoopExactlyOnEveryCounter) {
   }
 }
 
+TEST_F(Counting, AVendorsNameGoesThroughTheCatalogueToAnExactCount) {
+  const Group group = Group::open("CPU_CYCLES:u,INST_RETIRED:u,instructions:u").value();
+  for (const std::size_t index : {1, 2}) {
+    EXPECT_TRUE(group.fast_path(index));
+    EXPECT_EQ(spin_count(group, index, 123'456), 246'912);
+  }
+}
+
 TEST_F(Counting, FallsBackToTheSameCountWithUserAccessOff) {
   const KernelSetting off("perf_user_access", 0);
   const Group group = Group::open({inst_retired()}).value();

@@ -1,0 +1,3 @@
+pmucat_test(stat command_test.cpp counters_test.cpp)
+target_link_libraries(stat_test PRIVATE pmucat_stat)
+add_dependencies(stat_test pmu-stat)

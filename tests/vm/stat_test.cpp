@@ -1,0 +1,60 @@
+// pmu-stat on a PMU with six event counters. It is in the working folder, with `spin`.
+#include "tests/read/events.hpp"
+#include "tests/support/process.hpp"
+#include "tests/tools/stat/report_line.hpp"
+#include "tests/vm/pmu.hpp"
+
+namespace pmucat::test {
+namespace {
+
+using testing::HasSubstr;
+
+Outcome stat_spin(const std::string& events, const std::string& rounds) {
+  return run({"./pmu-stat", "--format", "json", "-e", events, "--", "./spin", rounds});
+}
+
+std::string instructions_times(int count) {
+  std::string events = "INST_RETIRED:u";
+  while (--count > 0) events += ",INST_RETIRED:u";
+  return events;
+}
+
+TEST(StatOnAPmu, CountsALoopExactly) {
+  const auto count = [](const std::string& rounds) {
+    return numbers_of(stat_spin("INST_RETIRED:u", rounds).err, "INST_RETIRED:u").at(0);
+  };
+  EXPECT_EQ(count("3000000") - count("1000000"), 4'000'000);
+}
+
+TEST(StatOnAPmu, ScalesAndMarksMultiplexedCounts) {
+  const std::string report = stat_spin(instructions_times(9), "30000000").err;
+  EXPECT_THAT(numbers_of(report, "INST_RETIRED:u"),
+              testing::AllOf(testing::SizeIs(9), testing::Each(testing::DoubleNear(6e7, 1e6))));
+  EXPECT_THAT(numbers_of(report, "INST_RETIRED:u", "count"), testing::Each(testing::Lt(5e7)));
+  EXPECT_THAT(report, testing::Not(HasSubstr(R"("scaled":false)")));
+}
+
+TEST(StatOnAPmu, DoesNotShowAGroupThatNeverRanAsZero) {
+  const std::string full = "{" + instructions_times(6) + "}:D,";
+  EXPECT_THAT(stat_spin(full + "instructions:u", "1000").err, HasSubstr(R"({"event":"instructions:u","value":null)"));
+  EXPECT_THAT(stat_spin(full + "instructions:uD", "1000").err, HasSubstr(R"({"event":"instructions:uD","value":null)"));
+}
+
+TEST(StatOnAPmu, RefusesAGroupThatIsTooLargeUnlessItIsWeak) {
+  const std::string group = "{" + instructions_times(7) + "}";
+  const Outcome strict = stat_spin(group, "1");
+  EXPECT_EQ(strict.status, 125);
+  EXPECT_THAT(strict.err, HasSubstr(":W"));
+  EXPECT_THAT(numbers_of(stat_spin(group + ":W", "3000000").err, "INST_RETIRED:u"), testing::SizeIs(7));
+}
+
+TEST(StatOnAPmu, CheckFindsTheCountersAndTheSettingToChange) {
+  const std::string off = run({"./pmu-stat", "--check"}).out;
+  EXPECT_THAT(off, HasSubstr("up to 6 counters"));
+  EXPECT_THAT(off, HasSubstr("sysctl kernel.perf_user_access=1"));
+  const KernelSetting on("perf_user_access", 1);
+  EXPECT_THAT(run({"./pmu-stat", "--check"}).out, testing::ContainsRegex("fast_path +yes"));
+}
+
+}  // namespace
+}  // namespace pmucat::test

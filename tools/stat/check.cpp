@@ -1,0 +1,92 @@
+#include "tools/stat/check.hpp"
+
+#include <fmt/format.h>
+#include <sched.h>
+#include <unistd.h>
+#include <pmucat/group.hpp>
+
+#include <filesystem>
+#include <set>
+
+#include "tools/cli/diagnostic.hpp"
+#include "tools/cli/json_line.hpp"
+
+namespace pmucat::stat_tool {
+namespace {
+
+/// What works, or why it does not.
+using Finding = Result<std::string>;
+
+Finding check_cpu(const Machine& machine) {
+  if (!machine.model().empty()) return fmt::format("{} has the events of {}", machine.cpu(), machine.model());
+  return Error{Code::unknown_cpu, fmt::format("no table has {}; use generic, sysfs and raw events", machine.cpu())};
+}
+
+Finding check_pmus() {
+  std::set<std::string> names;
+  std::error_code failure;
+  for (const auto& entry : std::filesystem::directory_iterator("/sys/bus/event_source/devices", failure)) {
+    names.insert(entry.path().filename());
+  }
+  if (names.empty()) return Error{Code::pmu_absent, "/sys/bus/event_source/devices shows none; is /sys mounted?"};
+  return fmt::to_string(fmt::join(names, " "));
+}
+
+Finding check_event(const Machine& machine, const std::string& event) {
+  if (const auto group = Group::open(machine, event); !group) return group.error();
+  return "such as " + event;
+}
+
+Finding check_cpu_wide() {
+  const auto fd = open_counter({.type = PERF_TYPE_SOFTWARE}, {.pid = -1, .cpu = sched_getcpu()});
+  if (!fd) return fd.error();
+  close(*fd);
+  return std::string("-a, and uncore and energy PMUs if there are any");
+}
+
+Finding check_hardware(const Machine& machine) {
+  std::string events = "instructions:u";
+  if (Finding one = check_event(machine, events); !one) return one;
+  std::size_t count = 1;
+  while (Group::open(machine, events += ",instructions:u")) ++count;
+  return fmt::format("up to {} counters of instructions:u at once", count);
+}
+
+Finding check_fast_path(const Machine& machine) {
+  const auto encodings = machine.encode_all("instructions:u");
+  if (!encodings) return encodings.error();
+  // On a hybrid CPU, only the core type that this thread is on can show it.
+  Error last{Code::unsupported, "it needs hardware events"};
+  for (const Encoding& encoding : *encodings) {
+    const auto group = Group::open({encoding});
+    if (!group) continue;
+    const auto fast = group->fast_path(0);
+    if (fast) return std::string("a Group reads hardware counters with no system call");
+    last = fast.error();
+  }
+  return last;
+}
+
+}  // namespace
+
+void print_checks(const Machine& machine, bool json, std::FILE* file) {
+  const std::pair<const char*, Finding> findings[] = {
+      {"event_table", check_cpu(machine)},
+      {"pmus", check_pmus()},
+      {"user_mode", check_event(machine, "page-faults:u")},
+      {"kernel_mode", check_event(machine, "context-switches")},
+      {"cpu_wide", check_cpu_wide()},
+      {"hardware_events", check_hardware(machine)},
+      {"fast_path", check_fast_path(machine)},
+  };
+  for (const auto& [name, finding] : findings) {
+    const std::string& detail = finding ? *finding : finding.error().message;
+    if (json) {
+      cli::JsonLine().text("check", name).boolean("ok", finding.has_value()).text("detail", detail).print(file);
+    } else {
+      fmt::print(file, "{:<16} {:<4} {}\n", name, finding ? "yes" : "no", cli::printable(detail));
+    }
+  }
+}
+
+}  // namespace pmucat::stat_tool
