@@ -13,3 +13,4 @@ function(pmucat_tool name)
 endfunction()
 
 add_subdirectory(stat)
+add_subdirectory(encode)

@@ -1,0 +1,7 @@
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+file(GLOB suites LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+list(FILTER suites EXCLUDE REGEX "\\.|^machines$")
+foreach(suite IN LISTS suites)
+  add_test(NAME conformance.${suite} COMMAND Python3::Interpreter check.py $<TARGET_FILE:pmu-encode> ${suite}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+endforeach()

@@ -1,0 +1,1 @@
+pmucat_test(machine cpu_id.cpp sysfs.cpp)
