@@ -120,7 +120,7 @@ Result<bool> encode_by_pmu(const Job& job, bool any) {
     if (!taken) return taken.error();
     if (!*taken) terms.push_back(&term);
   }
-  if (auto done = read_modifiers(job.event.suffix, job.dialect, job.request); !done) return std::move(done).error();
+  if (auto done = read_suffix(job.event.suffix, job.dialect, job.request); !done) return std::move(done).error();
 
   const std::size_t from_modifiers = job.request.settings.size();
   const std::size_t first = job.out.size();

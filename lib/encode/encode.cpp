@@ -104,7 +104,7 @@ Result<void> Job::emit(const Meaning& meaning, Span span) const {
 Result<void> Job::read_rest(syntax::Words modifiers) const {
   if (auto done = read_modifiers(modifiers, dialect, request); !done || !event.has_terms) return done;
   if (auto done = read_terms(event.terms, request); !done) return done;
-  return read_modifiers(event.suffix, dialect, request);
+  return read_suffix(event.suffix, dialect, request);
 }
 
 Error too_many_encodings(Span span) {

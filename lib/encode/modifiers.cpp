@@ -233,6 +233,10 @@ Result<void> read_modifiers(syntax::Words words, Dialect dialect, Request& reque
   return read_modifiers(list, dialect, request);
 }
 
+Result<void> read_suffix(syntax::Words words, Dialect dialect, Request& request) {
+  return read_modifiers(words, words.size() == 1 && words[0].separator == '\0' ? Dialect::perf : dialect, request);
+}
+
 std::vector<std::string_view> modifier_names() {
   std::vector<std::string_view> names;
   for (const Modifier& modifier : modifiers) {

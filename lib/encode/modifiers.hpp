@@ -26,6 +26,9 @@ Result<void> read_modifiers(const WordList& words, Dialect dialect, Request& req
 /// The same for consecutive words.
 Result<void> read_modifiers(syntax::Words words, Dialect dialect, Request& request);
 
+/// The same for the words after a closing slash. Only perf has that form, so a lone cluster there is perf's.
+Result<void> read_suffix(syntax::Words words, Dialect dialect, Request& request);
+
 /// For suggestions.
 [[nodiscard]] std::vector<std::string_view> modifier_names();
 

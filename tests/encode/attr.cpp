@@ -12,7 +12,9 @@ TEST(ToAttr, SetsOnlyWhatWasAskedFor) {
   perf_event_attr expected{.type = PERF_TYPE_RAW, .size = sizeof expected, .config = 0x2724};
   expected.exclude_kernel = 1;
   expected.exclude_hv = 1;
-  const auto bytes = [](const perf_event_attr& of) { return std::string(reinterpret_cast<const char*>(&of), sizeof of); };
+  const auto bytes = [](const perf_event_attr& of) {
+    return std::string(reinterpret_cast<const char*>(&of), sizeof of);
+  };
   EXPECT_EQ(bytes(attr), bytes(expected));
 }
 

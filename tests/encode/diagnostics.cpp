@@ -18,10 +18,16 @@ TEST(Diagnostics, MarkATypoAndSuggestTheName) {
 
 TEST(Diagnostics, SuggestEveryKindOfName) {
   const Machine machine = model("skylakex");
-  for (const auto& [typed, meant] : std::initializer_list<Case>{
-           {"cycels", "cycles"}, {"br_inst_retired.all_brances", "br_inst_retired.all_branches"}, {"L1D:REPLACMENT", "l1d.replacement"},
-           {"cpu/evnet=1/", "event"}, {"cpu/event=1,egde/", "edge"}, {"L2_RQSTS:MISS:perod=5", "period"},
-           {"uncore_ims/event=1/", "uncore_imc"}, {"skxx::L2_RQSTS:MISS", "skx"}, {"uops_issued.anny/cmask=1/", "uops_issued.any"}}) {
+  for (const auto& [typed, meant] :
+       std::initializer_list<Case>{{"cycels", "cycles"},
+                                   {"br_inst_retired.all_brances", "br_inst_retired.all_branches"},
+                                   {"L1D:REPLACMENT", "l1d.replacement"},
+                                   {"cpu/evnet=1/", "event"},
+                                   {"cpu/event=1,egde/", "edge"},
+                                   {"L2_RQSTS:MISS:perod=5", "period"},
+                                   {"uncore_ims/event=1/", "uncore_imc"},
+                                   {"skxx::L2_RQSTS:MISS", "skx"},
+                                   {"uops_issued.anny/cmask=1/", "uops_issued.any"}}) {
     EXPECT_THAT(refusal(machine, typed).suggestions, testing::Contains(meant)) << typed;
   }
   const Error error = Machine::open({.cpu = "saphirerapids"}).error();
@@ -33,14 +39,17 @@ TEST(Diagnostics, NameThisCpuAndThoseThatHaveTheEvent) {
   const Error error = refusal(model("amdzen4"), "l2_rqsts.all_demand_miss");
   EXPECT_EQ(error.code, Code::not_on_this_cpu);
   EXPECT_THAT(error.message, AllOf(HasSubstr("amdzen4"), HasSubstr("skylakex")));
-  EXPECT_THAT(refusal(model("alderlake"), "cpu_atom/l2_rqsts.all_demand_miss/").message, HasSubstr("it is on cpu_core"));
+  EXPECT_THAT(refusal(model("alderlake"), "cpu_atom/l2_rqsts.all_demand_miss/").message,
+              HasSubstr("it is on cpu_core"));
 }
 
 TEST(Diagnostics, TellAnAbsentPmuFromAnUnknownOne) {
   FakeSysfs sysfs;
   sysfs.intel_pmu("cpu", 4).intel_pmu("uncore_cha_0", 9);
-  expect_encodings(sysfs.open("skylakex"), {{"unc_m_cas_count.rd", "pmu_absent"}, {"imc/event=1/", "pmu_absent"},
-                                            {"uncore_cha_9/event=1/", "unknown_pmu"}, {"amd_df/event=1/", "unknown_pmu"}});
+  expect_encodings(sysfs.open("skylakex"), {{"unc_m_cas_count.rd", "pmu_absent"},
+                                            {"imc/event=1/", "pmu_absent"},
+                                            {"uncore_cha_9/event=1/", "unknown_pmu"},
+                                            {"amd_df/event=1/", "unknown_pmu"}});
 }
 
 TEST(Diagnostics, GiveTheRangeOfAField) {
@@ -57,8 +66,15 @@ TEST(Diagnostics, ListTheUmasksOfAFamily) {
 
 TEST(Diagnostics, SayWhereTheSyntaxBreaks) {
   const Machine machine = model("skylake");
-  for (const auto& [events, offset] : {std::pair{"", 0}, {"cycles,", 7}, {"cycles cs", 7}, {"{cs,{cs}}", 4}, {"cpu/event=1", 11}, {"cpu/name='a/", 12},
-                                       {"cpu/event=1,/", 12}, {"cs:u:=1", 5}, {"cs\xc2\xa0", 2}}) {
+  for (const auto& [events, offset] : {std::pair{"", 0},
+                                       {"cycles,", 7},
+                                       {"cycles cs", 7},
+                                       {"{cs,{cs}}", 4},
+                                       {"cpu/event=1", 11},
+                                       {"cpu/name='a/", 12},
+                                       {"cpu/event=1,/", 12},
+                                       {"cs:u:=1", 5},
+                                       {"cs\xc2\xa0", 2}}) {
     const Error error = refusal(machine, events);
     EXPECT_EQ(error.code, Code::syntax) << events;
     EXPECT_EQ(error.span.offset, std::size_t(offset)) << events;
@@ -68,7 +84,8 @@ TEST(Diagnostics, SayWhereTheSyntaxBreaks) {
 TEST(Diagnostics, LeaveAnUnknownCpuItsGenericAndSysfsEvents) {
   FakeSysfs sysfs;
   sysfs.intel_pmu("cpu", 4, {{"events/mem-stores", "event=0xd0,umask=0x82"}});
-  expect_encodings(sysfs.open("GenuineIntel-6-FF-0"), {{"cycles,mem-stores,r1", "0:0, 4:0x82d0, 4:0x1"}, {"uops_issued.any", "unknown_cpu"}});
+  expect_encodings(sysfs.open("GenuineIntel-6-FF-0"),
+                   {{"cycles,mem-stores,r1", "0:0, 4:0x82d0, 4:0x1"}, {"uops_issued.any", "unknown_cpu"}});
 }
 
 TEST(Diagnostics, MarkADeprecatedEvent) {

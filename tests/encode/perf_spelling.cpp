@@ -29,19 +29,29 @@ TEST(Encode, GivesEachCoreTypeItsOwnCode) {
 }
 
 TEST(Encode, TakesGenericEventsInEverySpelling) {
-  expect_encodings(model("amdzen4"), {{"Instructions", "0:0x1"}, {"cs:k", "1:0x3 -u -h"}, {"LLC-misses-store", "3:0x10102"},
-                                      {"l1d", "3:0"}, {"iTLB-stores", "unknown_event"}, {"l1d-loads-", "unknown_event"},
-                                      {"cycles/freq=4000/GI", "0:0 freq=4000 -idle -host"}, {"software/config=3/", "1:0x3"}});
+  expect_encodings(model("amdzen4"), {{"Instructions", "0:0x1"},
+                                      {"cs:k", "1:0x3 -u -h"},
+                                      {"LLC-misses-store", "3:0x10102"},
+                                      {"l1d", "3:0"},
+                                      {"iTLB-stores", "unknown_event"},
+                                      {"l1d-loads-", "unknown_event"},
+                                      {"cycles/freq=4000/GI", "0:0 freq=4000 -idle -host"},
+                                      {"software/config=3/", "1:0x3"}});
 }
 
 TEST(Encode, ReadsAFamilyNamedLikeACacheAsTheVendorsEvent) {
-  expect_encodings(model("skylake"), {{"l1d.replacement", "4:0x151"}, {"L1D:REPLACEMENT:u", "4:0x151 -k -h"}, {"l1d:u", "3:0 -k -h"}});
+  expect_encodings(model("skylake"),
+                   {{"l1d.replacement", "4:0x151"}, {"L1D:REPLACEMENT:u", "4:0x151 -k -h"}, {"l1d:u", "3:0 -k -h"}});
 }
 
 TEST(Encode, TakesNumbersAndBreakpoints) {
-  expect_encodings(model("skylake"), {{"R1A8:u", "4:0x1a8 -k -h"}, {"r1a8/cmask=1/", "4:0x10001a8"}, {"77:0x10/config1=2/", "77:0x10 c1=0x2"},
-                                      {"4294967296:1", "out_of_range"}, {"mem:0x1000/8:w:u", "5:0 c1=0x1000 c2=0x8 bp=2 -k -h"},
-                                      {"mem:16/period=2/", "5:0 c1=0x10 c2=0x4 period=2 bp=3"}, {"mem:zero", "syntax"}});
+  expect_encodings(model("skylake"), {{"R1A8:u", "4:0x1a8 -k -h"},
+                                      {"r1a8/cmask=1/", "4:0x10001a8"},
+                                      {"77:0x10/config1=2/", "77:0x10 c1=0x2"},
+                                      {"4294967296:1", "out_of_range"},
+                                      {"mem:0x1000/8:w:u", "5:0 c1=0x1000 c2=0x8 bp=2 -k -h"},
+                                      {"mem:16/period=2/", "5:0 c1=0x10 c2=0x4 period=2 bp=3"},
+                                      {"mem:zero", "syntax"}});
 }
 
 TEST(Encode, ReplacesTheTablesTermWithTheUsers) {
@@ -50,9 +60,12 @@ TEST(Encode, ReplacesTheTablesTermWithTheUsers) {
 }
 
 TEST(Encode, NeverMergesTwoValuesForTheSameBits) {
-  expect_encodings(model("skylakex"), {{"cpu/event=0xc0,config=0x100/", "4:0x1c0"}, {"cpu/event=1,event=1/", "4:0x1"},
-                                       {"cpu/config=0x1ff,event=0xc0/", "conflict"}, {"cpu/config=0x1c0,umask=0/", "conflict"},
-                                       {"cpu/event=0xcd,ldlat=3,offcore_rsp=4/", "conflict"}, {"cpu/event=1/c=1", "4:0x1000001"},
+  expect_encodings(model("skylakex"), {{"cpu/event=0xc0,config=0x100/", "4:0x1c0"},
+                                       {"cpu/event=1,event=1/", "4:0x1"},
+                                       {"cpu/config=0x1ff,event=0xc0/", "conflict"},
+                                       {"cpu/config=0x1c0,umask=0/", "conflict"},
+                                       {"cpu/event=0xcd,ldlat=3,offcore_rsp=4/", "conflict"},
+                                       {"cpu/event=1/c=1", "4:0x1000001"},
                                        {"cpu/event=1,cmask=2/c=1", "conflict"}});
 }
 
@@ -62,7 +75,8 @@ TEST(Encode, RefusesAFieldOnAGenericEvent) {
 }
 
 TEST(Encode, KeepsAnInstanceThatWasNamedWithNoSysfs) {
-  expect_encodings(model("skylakex"), {{"imc_1/event=4/", "uncore_imc_1:0x4"}, {"uncore_imc/unc_m_cas_count.rd/", "uncore_imc:0x304"}});
+  expect_encodings(model("skylakex"),
+                   {{"imc_1/event=4/", "uncore_imc_1:0x4"}, {"uncore_imc/unc_m_cas_count.rd/", "uncore_imc:0x304"}});
 }
 
 TEST(Encode, MarksWhereTheEventAndItsLabelStand) {
@@ -78,7 +92,9 @@ TEST(Encode, FindsTracepointsByNameAndWildcard) {
   sysfs.write("kernel/tracing/events/sched/enable", "0\n");
   sysfs.write("kernel/tracing/events/9p/9p_client_req/id", "7\n");
   const Machine machine = sysfs.open("skylake");
-  expect_encodings(machine, {{"sched:sched_switch:k", "2:0x13c -u -h"}, {"SCHED:*", "2:0x13c, 2:0x140"}, {"9p:9p_client_req", "2:0x7"}});
+  expect_encodings(
+      machine,
+      {{"sched:sched_switch:k", "2:0x13c -u -h"}, {"SCHED:*", "2:0x13c, 2:0x140"}, {"9p:9p_client_req", "2:0x7"}});
   EXPECT_THAT(refusal(machine, "sched:sched_swich").suggestions, testing::Contains("sched:sched_switch"));
   EXPECT_THAT(refusal(FakeSysfs().open("skylake"), "sched:sched_switch").message, testing::HasSubstr("tracefs"));
 }

@@ -28,7 +28,9 @@ void for_every_event(const Check& check) {
   EXPECT_GT(count, 48'000U);
 }
 
-bool same_attr(const Encoding& left, const Encoding& right) { return left.pmu == right.pmu && attr_text(left) == attr_text(right); }
+bool same_attr(const Encoding& left, const Encoding& right) {
+  return left.pmu == right.pmu && attr_text(left) == attr_text(right);
+}
 
 TEST(Properties, EveryEventsCanonicalStringParsesBackToTheSameAttr) {
   std::mt19937 random(1);
@@ -66,11 +68,13 @@ std::uint64_t gather(std::uint64_t word, std::uint64_t mask) {
   return value;
 }
 
-void expect_whole_or_refused(const Machine& machine, const std::string& pmu, const machine::NamedField& named, std::uint64_t value) {
+void expect_whole_or_refused(const Machine& machine, const std::string& pmu, const machine::NamedField& named,
+                             std::uint64_t value) {
   const std::string text = pmu + '/' + named.name + '=' + std::to_string(value) + '/';
   const auto encoding = machine.encode(text);
   const auto [mask, word] = named.field;
-  ASSERT_EQ(encoding.has_value(), static_cast<int>(std::bit_width(value)) <= std::popcount(mask)) << machine.model() << ' ' << text;
+  ASSERT_EQ(encoding.has_value(), static_cast<int>(std::bit_width(value)) <= std::popcount(mask))
+      << machine.model() << ' ' << text;
   if (!encoding) return;
   EXPECT_EQ(gather(encoding->config[word], mask), value) << text;
   EXPECT_EQ(encoding->config[word] & ~mask, 0U) << text;

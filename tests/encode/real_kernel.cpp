@@ -29,7 +29,8 @@ constexpr const char* not_allowed = "perf_event_open is not allowed to this user
 TEST(RealKernel, CountsOurSoftwareEvent) {
   constexpr std::size_t pages = 50;
   const auto page = static_cast<std::size_t>(getpagesize());
-  auto* memory = static_cast<volatile char*>(mmap(nullptr, pages * page, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  auto* memory =
+      static_cast<volatile char*>(mmap(nullptr, pages * page, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
   const auto faults = count_of("page-faults:u", [&] {
     for (std::size_t i = 0; i < pages; ++i) memory[i * page] = 1;
   });
@@ -49,7 +50,8 @@ TEST(RealKernel, CountsOurBreakpoint) {
 }
 
 TEST(RealKernel, CountsOurMsrEvent) {
-  if (!std::filesystem::exists("/sys/bus/event_source/devices/msr/events/tsc")) GTEST_SKIP() << "this kernel has no msr PMU";
+  if (!std::filesystem::exists("/sys/bus/event_source/devices/msr/events/tsc"))
+    GTEST_SKIP() << "this kernel has no msr PMU";
   const auto ticks = count_of("msr/tsc/", [] { getppid(); });
   if (!ticks) GTEST_SKIP() << not_allowed;
   EXPECT_GT(*ticks, 0U);

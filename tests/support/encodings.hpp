@@ -24,8 +24,14 @@ namespace pmucat::test {
   if (e.sample_period != 0) text << (e.freq ? " freq=" : " period=") << std::dec << e.sample_period;
   if (e.bp_type != 0) text << " bp=" << std::dec << e.bp_type;
   if (e.precise_ip != 0) text << ' ' << std::string(e.precise_ip, 'p');
-  for (const auto& [set, word] : {std::pair{e.exclude_user, "-u"}, {e.exclude_kernel, "-k"}, {e.exclude_hv, "-h"}, {e.exclude_idle, "-idle"},
-                                  {e.exclude_host, "-host"}, {e.exclude_guest, "-guest"}, {e.pinned, "pinned"}, {e.exclusive, "exclusive"}}) {
+  for (const auto& [set, word] : {std::pair{e.exclude_user, "-u"},
+                                  {e.exclude_kernel, "-k"},
+                                  {e.exclude_hv, "-h"},
+                                  {e.exclude_idle, "-idle"},
+                                  {e.exclude_host, "-host"},
+                                  {e.exclude_guest, "-guest"},
+                                  {e.pinned, "pinned"},
+                                  {e.exclusive, "exclusive"}}) {
     if (set) text << ' ' << word;
   }
   return text.str();

@@ -22,15 +22,22 @@ class FakeSysfs : public TempDir {
 
   /// The same, with the fields that Intel's core and uncore PMUs share.
   FakeSysfs& intel_pmu(const std::string& name, int type, const Files& more = {}) {
-    pmu(name, {{"type", std::to_string(type)}, {"format/event", "config:0-7"}, {"format/umask", "config:8-15"},
-               {"format/edge", "config:18"}, {"format/inv", "config:23"}});
+    pmu(name, {{"type", std::to_string(type)},
+               {"format/event", "config:0-7"},
+               {"format/umask", "config:8-15"},
+               {"format/edge", "config:18"},
+               {"format/inv", "config:23"}});
     if (name.starts_with("cpu")) return pmu(name, {{"format/cmask", "config:24-31"}}).pmu(name, more);
     return pmu(name, {{"format/thresh", "config:24-31"}, {"cpumask", "0,28"}}).pmu(name, more);
   }
 
-  [[nodiscard]] std::filesystem::path folder_of(const std::string& name) const { return path() / "bus/event_source/devices" / name; }
+  [[nodiscard]] std::filesystem::path folder_of(const std::string& name) const {
+    return path() / "bus/event_source/devices" / name;
+  }
 
-  [[nodiscard]] Machine open(const std::string& cpu) const { return Machine::open({.cpu = cpu, .sysfs = path()}).value(); }
+  [[nodiscard]] Machine open(const std::string& cpu) const {
+    return Machine::open({.cpu = cpu, .sysfs = path()}).value();
+  }
 };
 
 }  // namespace pmucat::test
