@@ -1,0 +1,44 @@
+#!/bin/bash
+# Installs what pmucat needs on Debian or Ubuntu, builds it in build/, and runs it or its tests.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+usage() {
+  cat <<'END'
+usage: ./setup.sh [test] [--no-descriptions] [-DCMAKE_OPTION=VALUE...]
+
+Builds the tools and encodes an event; with 'test', builds everything and runs the tests.
+Events' descriptions come from the distribution's kernel source package, a download of about 150 MB,
+which --no-descriptions skips.
+END
+}
+
+tests=OFF descriptions=yes options=()
+for argument; do
+  case $argument in
+    test) tests=ON ;;
+    --no-descriptions) descriptions=no ;;
+    -D*) options+=("$argument") ;;
+    -h | --help) usage && exit ;;
+    *) usage >&2 && exit 2 ;;
+  esac
+done
+
+packages=(g++ cmake ninja-build rapidjson-dev libboost-dev libcli11-dev libfmt-dev libpfm4-dev xz-utils)
+[[ $tests == OFF ]] || packages+=(libgtest-dev libgmock-dev python3 babeltrace2 papi-tools pkg-config git file dpkg-dev)
+cmake/install-packages.sh "${packages[@]}"
+
+tree=$PWD/build/descriptions
+if [[ $descriptions == yes && ! -d $tree ]]; then
+  codegen/fetch-descriptions.sh "$tree" || echo "setup.sh: going on without descriptions" >&2
+fi
+[[ ! -d $tree ]] || options+=("-DPMUCAT_DESCRIPTIONS=$tree")
+
+cmake -S . -B build -G Ninja "-DPMUCAT_BUILD_TESTS=$tests" "${options[@]}"
+cmake --build build
+if [[ $tests == ON ]]; then
+  ctest --test-dir build --output-on-failure --no-tests=error -j "$(nproc)"
+else
+  set -x
+  build/bin/pmu-encode --cpu skylakex l2_rqsts.all_demand_miss:u
+fi

@@ -1,0 +1,18 @@
+find_package(benchmark QUIET)
+find_library(PMUCAT_SYSTEM_LIBPFM pfm)
+if(benchmark_FOUND AND PMUCAT_SYSTEM_LIBPFM AND TARGET pmucat_shared)
+  add_executable(encode_benchmark EXCLUDE_FROM_ALL encode.cpp)
+  target_link_libraries(encode_benchmark PRIVATE pmucat::pmucat benchmark::benchmark ${PMUCAT_SYSTEM_LIBPFM})
+
+  # Whole processes, to time and to weigh.
+  add_executable(empty_program EXCLUDE_FROM_ALL one_encode.c)
+  add_executable(libpfm_program EXCLUDE_FROM_ALL one_encode.c)
+  target_compile_definitions(libpfm_program PRIVATE WITH_LIBPFM)
+  target_link_libraries(libpfm_program PRIVATE ${PMUCAT_SYSTEM_LIBPFM})
+  add_executable(pmucat_program EXCLUDE_FROM_ALL one_encode.c)
+  target_compile_definitions(pmucat_program PRIVATE WITH_PMUCAT)
+  target_link_libraries(pmucat_program PRIVATE pmucat::shared)
+  add_executable(pmucat_static_program EXCLUDE_FROM_ALL one_encode.c)
+  target_compile_definitions(pmucat_static_program PRIVATE WITH_PMUCAT)
+  target_link_libraries(pmucat_static_program PRIVATE pmucat::pmucat -static-libstdc++ -static-libgcc)
+endif()

@@ -1,0 +1,130 @@
+// The time of one encode, cycling through every core name that both pmucat and libpfm know.
+#include <benchmark/benchmark.h>
+#include <pmucat/pmucat.h>
+#include <pmucat/pmucat.hpp>
+
+#include <cstdlib>
+#include <string>
+#include <vector>
+
+#include "catalog/cpu.hpp"
+#include "lib/syntax/text.hpp"
+
+// libpfm's own headers declare a second perf_event_attr.
+extern "C" {
+int pfm_initialize();
+void pfm_terminate();
+int pfm_get_perf_event_encoding(const char* event, int levels, perf_event_attr* attr, char** canonical, int* index);
+void* __libc_malloc(std::size_t size);  // NOLINT(bugprone-reserved-identifier): glibc's name
+}
+
+namespace {
+
+thread_local std::size_t allocations = 0;
+
+using Strings = std::vector<std::string>;
+
+struct Cpu {
+  const char* model;
+  const char* libpfm_name;
+};
+
+void select_in_libpfm(const Cpu& cpu) {
+  pfm_terminate();
+  setenv("LIBPFM_FORCE_PMU", cpu.libpfm_name, 1);
+  pfm_initialize();
+}
+
+int encode_with_libpfm(const char* event, perf_event_attr& attr) {
+  constexpr int user_and_kernel = 0x9;
+  return pfm_get_perf_event_encoding(event, user_and_kernel, &attr, nullptr, nullptr);
+}
+
+Strings shared_names(const Cpu& cpu) {
+  select_in_libpfm(cpu);
+  const auto& catalog = pmucat::catalog::builtin();
+  const auto& core = catalog.tables_of(*pmucat::catalog::find_model(catalog, cpu.model)).front();
+  Strings names;
+  for (const auto& name : catalog.names) {
+    const auto* entry = catalog.find(name, core);
+    if (entry == nullptr || catalog.traits_of(*entry).origin != pmucat::catalog::Origin::vendor) continue;
+    perf_event_attr attr{};
+    if (encode_with_libpfm(catalog.text_of(name).data(), attr) == 0) names.emplace_back(catalog.text_of(name));
+  }
+  return names;
+}
+
+/// Those of the names that libpfm takes with the suffix.
+Strings with_suffix(const Strings& names, const std::string& suffix) {
+  Strings events;
+  for (const std::string& name : names) {
+    perf_event_attr attr{};
+    if (encode_with_libpfm((name + suffix).c_str(), attr) == 0) events.push_back(name + suffix);
+  }
+  return events;
+}
+
+Strings as_terms(const Cpu& cpu, const Strings& names) {
+  const auto machine = pmucat::Machine::open({.cpu = cpu.model}).value();
+  Strings events;
+  for (const std::string& name : names) {
+    const std::uint64_t config = machine.encode(name).value().config[0];
+    events.push_back("cpu/event=" + pmucat::syntax::hex(config & 0xff) +
+                     ",umask=" + pmucat::syntax::hex(config >> 8 & 0xff) + '/');
+  }
+  return events;
+}
+
+template <typename Encode>
+void measure(benchmark::State& state, const Strings& events, const Encode& encode) {
+  perf_event_attr attr{};
+  std::size_t next = 0;
+  const std::size_t before = allocations;
+  for ([[maybe_unused]] auto iteration : state) {
+    if (encode(events[next].c_str(), attr) != 0) state.SkipWithError(events[next].c_str());
+    benchmark::DoNotOptimize(attr);
+    if (++next == events.size()) next = 0;
+  }
+  state.counters["allocations"] = {static_cast<double>(allocations - before), benchmark::Counter::kAvgIterations};
+  state.counters["strings"] = {static_cast<double>(events.size()), benchmark::Counter::kAvgThreads};
+  state.SetItemsProcessed(state.iterations());
+}
+
+benchmark::internal::Benchmark* add_pmucat(const Cpu& cpu, const std::string& form, const Strings& events) {
+  const std::shared_ptr<pmucat_machine> machine(pmucat_open(cpu.model, nullptr, nullptr), pmucat_close);
+  const auto encode = [machine](const char* event, perf_event_attr& attr) {
+    return pmucat_encode(machine.get(), event, &attr, sizeof attr, nullptr);
+  };
+  perf_event_attr warm_up{};
+  for (const std::string& event : events) encode(event.c_str(), warm_up);
+  return benchmark::RegisterBenchmark((std::string(cpu.model) + '/' + form + "/pmucat").c_str(),
+                                      [=](benchmark::State& state) { measure(state, events, encode); });
+}
+
+void add_both(const Cpu& cpu, const std::string& form, const Strings& events) {
+  add_pmucat(cpu, form, events);
+  benchmark::RegisterBenchmark((std::string(cpu.model) + '/' + form + "/libpfm").c_str(), [=](benchmark::State& state) {
+    select_in_libpfm(cpu);
+    measure(state, events, encode_with_libpfm);
+  });
+}
+
+}  // namespace
+
+extern "C" [[gnu::visibility("default")]] void* malloc(std::size_t size) noexcept {
+  ++allocations;
+  return __libc_malloc(size);
+}
+
+int main(int argc, char** argv) {
+  for (const Cpu& cpu : {Cpu{"skylakex", "skx"}, Cpu{"sapphirerapids", "spr"}}) {
+    const Strings names = shared_names(cpu);
+    add_both(cpu, "name", names);
+    add_both(cpu, "name:u", with_suffix(names, ":u"));
+    add_both(cpu, "name:u:c=1:i", with_suffix(names, ":u:c=1:i"));
+    add_pmucat(cpu, "terms", as_terms(cpu, names));
+    add_pmucat(cpu, "threads", names)->Threads(1)->Threads(2)->UseRealTime();
+  }
+  benchmark::Initialize(&argc, argv);
+  benchmark::RunSpecifiedBenchmarks();
+}
