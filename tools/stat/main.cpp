@@ -7,10 +7,10 @@
 #include <cstring>
 #include <system_error>
 
+#include "tools/cli/child.hpp"
 #include "tools/cli/command_line.hpp"
 #include "tools/cli/diagnostic.hpp"
 #include "tools/stat/check.hpp"
-#include "tools/stat/command.hpp"
 #include "tools/stat/group_failure.hpp"
 #include "tools/stat/report.hpp"
 
@@ -91,12 +91,10 @@ int failed(const Error& error, std::string_view events = {}) {
   return counting_failed;
 }
 
-int run_and_report(const Options& options, Command& command, Counters& counters, const Report& report) {
+int run_and_report(const Options& options, cli::Child& command, Counters& counters, const Report& report) {
+  using Clock = cli::Child::Clock;
   const auto start = Clock::now();
-  if (const int number = command.release(); number != 0) {
-    failed({Code::system, "cannot run '" + options.command.front() + "': " + std::strerror(number)});
-    return number == ENOENT ? 127 : 126;
-  }
+  if (const auto status = command.release(tool)) return *status;
   for (;;) {
     std::optional<Clock::time_point> next;
     if (const auto step = options.interval) next = start + ((Clock::now() - start) / *step + 1) * *step;
@@ -121,7 +119,7 @@ int count(const Machine& machine, const Options& options) {
   auto encodings = machine.encode_all(options.events);
   if (!encodings) return failed(encodings.error(), options.events);
 
-  Command command(options.command);
+  cli::Child command(options.command);
   allow_all_descriptors();  // After the fork, so that the command keeps its limit
   Counters counters({options.events, *std::move(encodings), command.pid(), options.all_cpus,
                      [&](std::span<const Encoding> members, Failure failure) {

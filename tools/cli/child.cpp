@@ -1,4 +1,4 @@
-#include "tools/stat/command.hpp"
+#include "tools/cli/child.hpp"
 
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -6,9 +6,12 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstring>
 #include <system_error>
 
-namespace pmucat::stat_tool {
+#include "tools/cli/diagnostic.hpp"
+
+namespace pmucat::cli {
 namespace {
 
 [[noreturn]] void throw_errno(const char* call) { throw std::system_error(errno, std::generic_category(), call); }
@@ -32,7 +35,7 @@ bool is_for_the_command(const siginfo_t& signal) {
 
 }  // namespace
 
-Command::Command(std::vector<std::string> words) {
+Child::Child(std::vector<std::string> words) : program_(words.front()) {
   int sockets[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0) throw_errno("socketpair");
   sigemptyset(&signals_);
@@ -56,19 +59,21 @@ Command::Command(std::vector<std::string> words) {
   socket_ = sockets[0];
 }
 
-Command::~Command() {
+Child::~Child() {
   close(socket_);
   wait(std::nullopt);
 }
 
-int Command::release() {
+std::optional<int> Child::release(std::string_view tool) {
   int number = 0;
   // A child that a signal has already ended fails this; `wait` then tells.
   if (send(socket_, "", 1, MSG_NOSIGNAL) == 1) recv(socket_, &number, sizeof number, MSG_WAITALL);
-  return number;
+  if (number == 0) return std::nullopt;
+  print_error(tool, {Code::system, "cannot run '" + program_ + "': " + std::strerror(number)});
+  return number == ENOENT ? 127 : 126;
 }
 
-std::optional<int> Command::wait(std::optional<Clock::time_point> until) {
+std::optional<int> Child::wait(std::optional<Clock::time_point> until) {
   while (!status_) {
     if (int status = 0; waitpid(pid_, &status, WNOHANG) != 0) {
       status_ = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
@@ -85,4 +90,4 @@ std::optional<int> Command::wait(std::optional<Clock::time_point> until) {
   return status_;
 }
 
-}  // namespace pmucat::stat_tool
+}  // namespace pmucat::cli

@@ -1,4 +1,4 @@
-// The command that is counted.
+// The command that a tool runs.
 #pragma once
 
 #include <sys/types.h>
@@ -7,35 +7,37 @@
 #include <csignal>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-namespace pmucat::stat_tool {
-
-using Clock = std::chrono::steady_clock;
+namespace pmucat::cli {
 
 /// A child that waits before exec, so that counters can be attached to it. From its making on, this process takes
 /// signals only in `wait`, and passes them on. Throws std::system_error if a system call fails.
-class Command {
+class Child {
  public:
-  explicit Command(std::vector<std::string> words);
-  Command(const Command&) = delete;
-  Command& operator=(const Command&) = delete;
+  using Clock = std::chrono::steady_clock;
+
+  explicit Child(std::vector<std::string> words);
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
   /// Ends a child that was not released without running the command, and waits for one that was.
-  ~Command();
+  ~Child();
 
   [[nodiscard]] pid_t pid() const { return pid_; }
 
-  /// Lets it call exec. Returns the errno of that, or 0.
-  [[nodiscard]] int release();
+  /// Lets it call exec. If that fails, says so in the name of `tool` and gives the exit status that a shell would.
+  [[nodiscard]] std::optional<int> release(std::string_view tool);
 
   /// The exit status, which is 128 + N after signal N; empty if `until` came first.
   std::optional<int> wait(std::optional<Clock::time_point> until);
 
  private:
+  std::string program_;
   pid_t pid_ = -1;
   int socket_ = -1;
   sigset_t signals_{};
   std::optional<int> status_;
 };
 
-}  // namespace pmucat::stat_tool
+}  // namespace pmucat::cli
