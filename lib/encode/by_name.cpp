@@ -30,9 +30,16 @@ bool is_uncore_name(const System& system, const catalog::Name& name) {
   });
 }
 
+/// perf knows generic names in lower case only, which leaves s390's `INSTRUCTIONS` to its table.
+bool is_vendors_spelling(const System& system, std::string_view text) {
+  const catalog::Name* name = text.front() == catalog::fold(text.front()) ? nullptr : system.catalog().find(text);
+  const Pmu& core = system.cores().front();
+  return name != nullptr && Meaning{&core, name, core.find(*name)}.is_from(catalog::Origin::vendor);
+}
+
 void find_generic_event(const System& system, std::string_view text, Match& match) {
   const auto generic = find_generic(text);
-  if (!generic) return;
+  if (!generic || is_vendors_spelling(system, text)) return;
   if (generic->type == PERF_TYPE_SOFTWARE)
     return match.meanings.push_back({.pmu = &system.software(), .generic = generic});
   for (const Pmu& pmu : system.cores()) match.meanings.push_back({.pmu = &pmu, .generic = generic});

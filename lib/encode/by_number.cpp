@@ -63,7 +63,9 @@ Result<bool> encode_breakpoint(const Job& job) {
   const auto access = rest.empty() || rest.front().key == "W" ? 0 : access_of(rest.front());
   if (!access) return access.error();
   if (auto done = job.read_rest(rest.subspan(*access != 0 ? 1 : 0)); !done) return std::move(done).error();
-  if (length == 0) length = *access == HW_BREAKPOINT_X ? sizeof(long) : std::size_t{HW_BREAKPOINT_LEN_4};
+  // x86 wants a long for an instruction, and arm64 the instruction's four bytes.
+  const bool wide = *access == HW_BREAKPOINT_X && job.system.arch() != catalog::Arch::arm64;
+  if (length == 0) length = wide ? HW_BREAKPOINT_LEN_8 : HW_BREAKPOINT_LEN_4;
   auto done = emit_config(job, {&job.system.breakpoint()}, PERF_TYPE_BREAKPOINT, {0, *address, length});
   job.out.back().bp_type = *access != 0 ? *access : std::uint32_t{HW_BREAKPOINT_RW};
   return done;

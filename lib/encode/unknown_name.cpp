@@ -85,9 +85,7 @@ struct Search {
     for (const catalog::Entry entry : catalog.entries_of(*row)) {
       const catalog::Table& table = catalog.tables[entry.table];
       const bool soc = catalog.models[table.model].soc;
-      if (!system.may_have(table) ||
-          (soc && (system.models().empty() || system.models()[0]->arch != catalog.models[table.model].arch)))
-        continue;
+      if (!system.may_have(table) || (soc && system.arch() != catalog.models[table.model].arch)) continue;
       if (catalog.traits_of(entry).origin != catalog::Origin::driver) return absent_pmu(system, table, name, span);
       return Error{
           Code::pmu_absent,

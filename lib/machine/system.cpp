@@ -92,6 +92,10 @@ std::vector<std::string> System::mixed_core_ids() const {
   return ids;
 }
 
+std::optional<catalog::Arch> System::arch() const {
+  return models_.empty() ? catalog::arch_of_id(cpu_) : models_.front()->arch;
+}
+
 std::string System::description() const {
   if (models_.empty()) return cpu_.empty() ? "this CPU" : cpu_;
   std::string names;

@@ -34,6 +34,7 @@ class System {
   [[nodiscard]] const std::string& cpu() const { return cpu_; }
   /// One model, or one for each core type of big.LITTLE; none if no table has the CPU.
   [[nodiscard]] const std::vector<const catalog::Model*>& models() const { return models_; }
+  [[nodiscard]] std::optional<catalog::Arch> arch() const;
   /// For messages: the models' names, or else the CPU's id.
   [[nodiscard]] std::string description() const;
 

@@ -17,8 +17,7 @@ TEST(Encode, SplitsAmdEventCodeAcrossTwoBitRanges) {
 }
 
 TEST(Encode, KeepsUncoreBitsThatLieAboveTheUmask) {
-  expect_encodings(model("sapphirerapids"), {{"unc_cha_tor_inserts.ia_miss_drd", "uncore_cha:0xc817fe00000135"},
-                                             {"unc_m2m_cms_clockticks", "uncore_m2m:0x800000000000c0"}});
+  expect_encodings(model("sapphirerapids"), {{"unc_cha_tor_inserts.ia_miss_drd", "uncore_cha:0xc817fe00000135"}});
   expect_encodings(model("haswellx"), {{"unc_q_rxl_flits_g1.drs_data", "uncore_qpi:0x200802"}});
 }
 

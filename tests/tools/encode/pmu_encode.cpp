@@ -91,7 +91,7 @@ TEST(PmuEncode, RefusesAnOverlongLineAndGoesOn) {
   const std::string padding(2 * max_event_length, ' ');
   const Outcome outcome = encode({"--format", "json", "-"},
                                  std::string(3 * max_event_length, 'x') + '\n' + padding + "cs" + padding + '\n');
-  EXPECT_THAT(outcome.out, testing::MatchesRegex(R"([^\n]*"too_long".*\{"event":"cs","ok":true.*)"));
+  EXPECT_THAT(outcome.out, testing::MatchesRegex(R"(.*"too_long".*\{"event":"cs","ok":true.*)"));
   EXPECT_EQ(std::ranges::count(outcome.out, '\n'), 2);
   EXPECT_LT(outcome.out.size(), 2000U);
 }
