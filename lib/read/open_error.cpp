@@ -8,6 +8,14 @@
 namespace pmucat::reading {
 namespace {
 
+/// Others refuse :u, or happen in the kernel only and would count 0.
+bool counts_in_user_mode(const Encoding& encoding) {
+  if (encoding.type != PERF_TYPE_SOFTWARE) return encoding.core || encoding.type == PERF_TYPE_BREAKPOINT;
+  const std::uint64_t event = encoding.config[0];
+  return event != PERF_COUNT_SW_CONTEXT_SWITCHES && event != PERF_COUNT_SW_CPU_MIGRATIONS &&
+         event != PERF_COUNT_SW_CGROUP_SWITCHES;
+}
+
 std::string permission_cause(const Encoding& encoding, const CounterTarget& target) {
   const long needed = target.pid == -1 ? 0 : (encoding.exclude_kernel ? 2 : 1);
   const auto level = kernel_setting("perf_event_paranoid");
@@ -17,7 +25,7 @@ std::string permission_cause(const Encoding& encoding, const CounterTarget& targ
     return "permission denied although " + setting +
            "; the event needs CAP_PERFMON, or a container's seccomp filter or a security module forbids it";
   }
-  const bool user_mode_would_do = *level == 2 && needed == 1;
+  const bool user_mode_would_do = *level == 2 && needed == 1 && counts_in_user_mode(encoding);
   return setting + "; " + (user_mode_would_do ? "add :u to count user mode only, " : "") +
          "run 'sysctl kernel.perf_event_paranoid=" + std::to_string(needed) + "', or run with CAP_PERFMON";
 }

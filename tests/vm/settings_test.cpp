@@ -26,6 +26,7 @@ TEST(Settings, ParanoidIsNamedWithItsValueAndTheValueThatWouldDo) {
   as_nobody([&] {
     EXPECT_TRUE(Group::open({page_faults()}));
     EXPECT_THAT(Group::open({with_kernel}), FailsWith(Code::permission, "is 2; add :u"));
+    EXPECT_THAT(Group::open("context-switches"), FailsWith(Code::permission, "is 2; run"));
     EXPECT_THAT(open_counter(with_kernel, {.pid = -1, .cpu = 0}), FailsWith(Code::permission, "paranoid=0"));
   });
 }

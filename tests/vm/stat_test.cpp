@@ -40,6 +40,16 @@ TEST(StatOnAPmu, DoesNotShowAGroupThatNeverRanAsZero) {
   EXPECT_THAT(stat_spin(full + "instructions:uD", "1000").err, HasSubstr(R"({"event":"instructions:uD","value":null)"));
 }
 
+TEST(StatOnAPmu, DoesNotShowWhatAPinnedEventCountedBeforeItLostThePmu) {
+  // The inner pmu-stat takes all counters for the whole CPU.
+  const std::string hog = "./pmu-stat -o /dev/null -a -e '{" + instructions_times(6) + "}:D' ./spin 1";
+  const auto report = [](const std::string& script) {
+    return run({"./pmu-stat", "-e", "instructions:uD", "sh", "-c", script}).err;
+  };
+  EXPECT_THAT(report("./spin 1000000; ./spin 1"), testing::Not(HasSubstr("<not counted>")));
+  EXPECT_THAT(report("./spin 1000000; " + hog), HasSubstr("<not counted>"));
+}
+
 TEST(StatOnAPmu, RefusesAGroupThatIsTooLargeUnlessItIsWeak) {
   const std::string group = "{" + instructions_times(7) + "}";
   const Outcome strict = stat_spin(group, "1");

@@ -45,6 +45,7 @@ Result<void> Counters::open() {
   }
   for (const auto& [offset, event] : events) events_.push_back(event);
 
+  if (std::ranges::any_of(request_.encodings, &Encoding::pinned)) open_witness();
   for (const auto& [leader, members] : groups) {
     if (auto opened = open_group_or_members(members); !opened) return opened;
   }
@@ -56,6 +57,13 @@ Result<void> Counters::open() {
     if (std::ranges::none_of(opened_, has_it)) return about(event, {Code::out_of_range, "none of its CPUs is online"});
   }
   return {};
+}
+
+void Counters::open_witness() {
+  const Encoding dummy{.type = PERF_TYPE_SOFTWARE, .config = {PERF_COUNT_SW_DUMMY}, .exclude_kernel = true};
+  // If not even this opens, the user's own events will say why.
+  has_witness_ = open_on({dummy}, true, -1, online_).has_value();
+  if (!has_witness_) close_from(0);
 }
 
 Result<void> Counters::open_group_or_members(const Members& members) {
@@ -121,7 +129,7 @@ Result<void> Counters::start() {
   return {};
 }
 
-Result<void> Counters::update(Opened& group) {
+Result<void> Counters::update(Opened& group) const {
   std::vector<std::uint64_t> now = group.totals;
   ssize_t got = 0;
   // ECHILD passes: a child that inherited the group is half way through ending.
@@ -131,10 +139,14 @@ Result<void> Counters::update(Opened& group) {
     usleep(1000);
   }
   if (got < 0) return errno_error("cannot read the counters");
+  // A pinned group that lost the PMU reads as end-of-file only while its process lives. But its time stops too.
+  const bool watched = has_witness_ && group.follows_command && group.members.front().pinned;
+  const std::uint64_t expected = watched ? opened_.front().totals[enabled_at] : 0;
+  const bool lost = got == 0 || now[enabled_at] < expected - expected / 1000;
   const auto growth = [&](std::size_t at) { return now[at] - std::min(now[at], group.totals[at]); };
   group.samples.clear();
   for (std::size_t at = counts_at; at < now.size(); ++at) {
-    group.samples.push_back({growth(at), growth(enabled_at), growth(running_at), group.follows_command, got == 0});
+    group.samples.push_back({growth(at), growth(enabled_at), growth(running_at), group.follows_command, lost});
   }
   group.totals = std::move(now);
   return {};

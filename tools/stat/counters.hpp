@@ -64,11 +64,12 @@ class Counters {
     std::vector<Sample> samples;        ///< What they grew by, for each member
   };
 
+  void open_witness();
   Result<void> open_group_or_members(const Members& members);
   Result<void> open_group(const Members& members);
   Result<void> open_on(const Members& members, bool follows_command, int cpu, const Cpus& reach);
   void close_from(std::size_t first);
-  static Result<void> update(Opened& group);
+  Result<void> update(Opened& group) const;
   [[nodiscard]] Row row_of(const Encoding& event) const;
   [[nodiscard]] std::string label_of(const Encoding& encoding) const;
   [[nodiscard]] Error about(const Encoding& encoding, Error error) const;
@@ -77,6 +78,7 @@ class Counters {
   Cpus online_ = online_cpus();
   std::vector<Encoding> events_;  ///< The first encoding of each row
   std::vector<Opened> opened_;
+  bool has_witness_ = false;  ///< The first of `opened_` is no row: it tells for how long the command has run
 };
 
 }  // namespace pmucat::stat_tool

@@ -35,6 +35,12 @@ TEST_F(Stat, CountsChildren) {
   EXPECT_NEAR(faults("for i in 1 2 3 4 5 6 7 8 9 10; do sleep 0; done") - faults(":"), 10 * one, 3 * one);
 }
 
+TEST_F(Stat, APinnedEventThatKeepsThePmuIsCounted) {
+  const Outcome outcome = stat_script("for i in 1 2 3 4 5 6 7 8; do sleep 0.01 & done; wait",
+                                      {"--format", "json", "-I", "1", "-e", "page-faults:uD"});
+  EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("page-faults:uD"), testing::Not(HasSubstr("null"))));
+}
+
 TEST_F(Stat, LabelsAnEventWithItsNameTerm) {
   const Outcome outcome = stat_script(":", {"--format", "JSON", "-e", "{dummy:u,software/config=2,name=mine/u}"});
   EXPECT_GT(numbers_of(outcome.err, "mine").at(0), 0);
