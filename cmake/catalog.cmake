@@ -43,7 +43,9 @@ endif()
 
 set(table_files)
 foreach(tree IN LISTS trees)
-  if(IS_DIRECTORY ${tree}/tools/perf/pmu-events)
+  if(EXISTS ${tree} AND NOT IS_DIRECTORY ${tree})
+    list(APPEND table_files ${tree})
+  elseif(IS_DIRECTORY ${tree}/tools/perf/pmu-events)
     string(APPEND tree /tools/perf/pmu-events)
   endif()
   file(GLOB_RECURSE found CONFIGURE_DEPENDS ${tree}/*.json ${tree}/*.csv)
@@ -64,3 +66,8 @@ set_source_files_properties(${generated}/builtin.cpp ${generated}/descriptions.c
 foreach(library IN LISTS pmucat_libraries)
   target_sources(${library} PRIVATE $<TARGET_OBJECTS:pmucat_catalog>)
 endforeach()
+
+# For lib/tables, so that it needs no source tree at run time.
+add_library(pmucat_rule_files OBJECT ${generated}/rule_files.cpp)
+target_compile_options(pmucat_rule_files PRIVATE -O0)
+add_dependencies(pmucat_rule_files pmucat_builtin)

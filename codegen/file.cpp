@@ -23,9 +23,11 @@ struct Close {
   throw BadFile(path, std::generic_category().message(errno));
 }
 
-mode_t mode_of(const std::string& path) {
+/// All zero if there is no such file.
+struct stat status_of(const std::string& path) {
   struct stat status{};
-  return stat(path.c_str(), &status) == 0 ? status.st_mode : 0;
+  stat(path.c_str(), &status);
+  return status;
 }
 
 }  // namespace
@@ -33,8 +35,14 @@ mode_t mode_of(const std::string& path) {
 BadFile::BadFile(std::string_view place, std::string_view problem)
     : std::runtime_error(concat({place, ": ", problem})) {}
 
-bool is_file(const std::string& path) { return S_ISREG(mode_of(path)); }
-bool is_folder(const std::string& path) { return S_ISDIR(mode_of(path)); }
+bool is_file(const std::string& path) { return S_ISREG(status_of(path).st_mode); }
+bool is_folder(const std::string& path) { return S_ISDIR(status_of(path).st_mode); }
+
+bool is_same_file(const std::string& left, const std::string& right) {
+  const struct stat one = status_of(left);
+  const struct stat other = status_of(right);
+  return one.st_mode != 0 && one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+}
 
 std::string read_file(const std::string& path) {
   struct stat status{};

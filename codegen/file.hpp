@@ -12,6 +12,7 @@ namespace pmucat::codegen {
 /// A file is missing or wrong. The message starts with the place: a path, then a line and column or an event.
 class BadFile : public std::runtime_error {
  public:
+  using std::runtime_error::runtime_error;
   BadFile(std::string_view place, std::string_view problem);
 };
 
@@ -19,6 +20,7 @@ inline constexpr std::size_t max_file_size = std::size_t{64} << 20;
 
 [[nodiscard]] bool is_file(const std::string& path);
 [[nodiscard]] bool is_folder(const std::string& path);
+[[nodiscard]] bool is_same_file(const std::string& left, const std::string& right);
 
 /// The content of a regular file, less any UTF-8 byte-order mark.
 [[nodiscard]] std::string read_file(const std::string& path);

@@ -4,7 +4,9 @@
 
 #include "catalog/cpu.hpp"
 #include "catalog/name.hpp"
+#include "codegen/descriptions.hpp"
 #include "codegen/emit.hpp"
+#include "codegen/extra_events.hpp"
 #include "codegen/file.hpp"
 #include "codegen/model_builder.hpp"
 #include "codegen/sources.hpp"
@@ -56,6 +58,17 @@ void keep_chosen(std::vector<Listing>& listings, const std::vector<std::string>&
   });
 }
 
+void add_extra_files(std::vector<Model>& models, const Options& options, const Rules& rules) {
+  for (const std::string& path : options.tables) {
+    if (!is_file(path)) continue;
+    if (options.models.empty()) throw BadFile(path, "set PMUCAT_MODELS to the models that these events are for");
+    const EventFile file = read_extra_events(path);
+    for (Model& model : models) {
+      if (!model.soc) model = with_extra_events(std::move(model), file, rules, base_name(path));
+    }
+  }
+}
+
 void generate(const Options& options) {
   const Warn warn = [](const std::string& message) { std::fprintf(stderr, "warning: %s\n", message.c_str()); };
   const std::vector<RuleFile> rule_files = read_rule_files(options.data);
@@ -63,12 +76,16 @@ void generate(const Options& options) {
 
   std::vector<Listing> listings;
   overlay(listings, list_source(options.data + "/linux", rules));
-  for (const std::string& tree : options.tables) overlay(listings, list_source(tree, rules));
+  for (const std::string& path : options.tables) {
+    if (!is_file(path)) overlay(listings, list_source(path, rules, warn));
+  }
   keep_chosen(listings, options.models);
 
   std::vector<Model> models;
   models.reserve(listings.size());
   for (const Listing& listing : listings) models.push_back(build_model(listing, rules, warn));
+  add_extra_files(models, options, rules);
+  if (!options.descriptions.empty()) add_descriptions(models, list_source(options.descriptions, rules, warn));
   // Passes over the finished models go here, such as those that add other names for their events.
 
   const Packed packed = pack(models);

@@ -16,10 +16,10 @@
 namespace pmucat::codegen {
 namespace {
 
-/// Fills a Document. A call that returns false stops the parser, with `problem` set unless `last_key` was found.
+/// Fills a Document. A call that returns false stops the parser, with `problem` set unless the header is complete.
 class DocumentHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, DocumentHandler> {
  public:
-  explicit DocumentHandler(std::string_view last_key) : last_key_(last_key) {}
+  explicit DocumentHandler(std::string_view header_keys) : header_keys_(words(header_keys)) {}
 
   Document document;
   std::string problem;
@@ -38,9 +38,8 @@ class DocumentHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, D
   }
 
   bool StartObject() {
-    if (depth_ == 0) {
-      document.wrapped = true;
-    } else if (depth_ != list_depth_) {
+    if (depth_ == 0) return descend();
+    if (depth_ != list_depth_) {
       record().members.back().value = "{}";
     } else if (document.records.size() == max_records) {
       return over(max_records, "events in a file");
@@ -86,12 +85,13 @@ class DocumentHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, D
 
   bool value(std::string_view text) {
     if (depth_ < record_depth()) return refuse(in_list() ? "expected an object for an event" : "expected a list");
-    auto& [key, value] = record().members.back();
-    if (value != "{}") value.append(value.empty() ? "" : ",").append(text);
-    return in_list() || last_key_.empty() || !catalog::same_name(key, last_key_);
+    std::string& held = record().members.back().value;
+    if (held != "{}") held.append(held.empty() ? "" : ",").append(text);
+    return header_keys_.empty() ||
+           std::ranges::any_of(header_keys_, [&](std::string_view key) { return document.header[key].empty(); });
   }
 
-  std::string_view last_key_;
+  std::vector<std::string_view> header_keys_;
   Record current_;
   std::size_t depth_ = 0;
   std::size_t list_depth_ = 0;  ///< The depth just inside the list of records; 0 outside it
@@ -105,11 +105,11 @@ std::string line_and_column(std::string_view path, std::string_view before) {
 
 }  // namespace
 
-Document parse_json(std::string_view text, std::string_view path, std::string_view last_key) {
+Document parse_json(std::string_view text, std::string_view path, std::string_view header_keys) {
   if (const std::size_t nul = text.find('\0'); nul != std::string_view::npos) {
     throw BadFile(line_and_column(path, text.substr(0, nul)), "a NUL byte; the file must be JSON in UTF-8");
   }
-  DocumentHandler handler(last_key);
+  DocumentHandler handler(header_keys);
   rapidjson::MemoryStream stream(text.data(), text.size());
   const rapidjson::ParseResult result =
       rapidjson::Reader().Parse<rapidjson::kParseNumbersAsStringsFlag>(stream, handler);

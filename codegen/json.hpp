@@ -19,13 +19,14 @@ inline constexpr std::size_t max_records = 250'000;
 /// commas between them, and "{}" for an object.
 struct Document {
   std::vector<Record> records;
-  Record header;         ///< The other members of an object at the top
-  bool wrapped = false;  ///< The top is an object
+  Record header;  ///< The other members of an object at the top
+
   bool has_list = false;
 };
 
-/// Throws BadFile with `path`, line and column. With a `last_key`, stops once the header has it.
-[[nodiscard]] Document parse_json(std::string_view text, std::string_view path, std::string_view last_key = {});
+/// Throws BadFile with `path`, line and column. Stops once the header has all of the space-separated
+/// `header_keys`, if there are any.
+[[nodiscard]] Document parse_json(std::string_view text, std::string_view path, std::string_view header_keys = {});
 
 [[nodiscard]] Document read_json(const std::string& path);
 

@@ -138,6 +138,16 @@ std::vector<Listing> list_linux_tree(const std::string& tree) {
   return listings;
 }
 
+std::vector<Listing> list_linux_architecture(const std::string& folder) {
+  for (const catalog::Arch arch : architectures) {
+    if (!is_same_file(folder, folder_of(folder + "/..", arch))) continue;
+    std::vector<Listing> listings;
+    list_architecture(folder + "/..", arch, listings);
+    return listings;
+  }
+  throw BadFile(folder, "a folder with a map file like Linux's must be named x86, arm64, powerpc, s390 or riscv");
+}
+
 bool is_event(const Record& record) {
   const auto has = [&](std::string_view key) { return record.find(key) != nullptr; };
   return has("EventName") || !(has("MetricName") || has("MetricExpr") || has("CountersNumGeneric"));

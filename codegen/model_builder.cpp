@@ -5,6 +5,7 @@
 
 #include "catalog/cpu.hpp"
 #include "catalog/name.hpp"
+#include "codegen/json.hpp"
 #include "codegen/keys.hpp"
 #include "codegen/layout.hpp"
 #include "codegen/map_file.hpp"
@@ -53,6 +54,7 @@ ModelBuilder::ModelBuilder(Model model, const Rules& rules, Warn warn)
       corrections_(rules, facts_) {
   for (Table& table : std::exchange(model_.tables, {})) {
     Draft& draft = draft_of_pmu(table.pmu, table.compat);
+    if (table.core) fixed_cores_.append(fixed_cores_.empty() ? "" : " ").append(table.pmu);
     draft.table = std::move(table);
     for (const Event& event : draft.table.events) draft.inherited.emplace(event.name, draft.inherited.size());
   }
@@ -65,6 +67,7 @@ void ModelBuilder::add(EventFile file) {
     report_unknown_keys(raw);
     add_event(raw, file);
   }
+  if (file.general_counters != 0) draft_of_unit({Record{}, file.path}).table.general_counters = file.general_counters;
 }
 
 Model ModelBuilder::finish() && {
@@ -127,6 +130,9 @@ ModelBuilder::Draft& ModelBuilder::draft_of_unit(const RawEvent& raw) {
   if (pmu.ends_with('*')) pmu.replace(pmu.size() - 1, 1, unit);
   std::ranges::replace_if(pmu, [](char c) { return c == ' ' || c == ','; }, '_');
   draft = &draft_of_pmu(pmu, compat);
+  if (draft->table.core && !fixed_cores_.empty() && !catalog::lists_name(fixed_cores_, pmu)) {
+    raw.fail("Unit", concat({model_.name, " has no PMU ", pmu, "; name one of its core PMUs: ", fixed_cores_}));
+  }
   if (rule.find("OtherPmus") != nullptr) draft->table.other_pmus = rule["OtherPmus"];
   return *draft;
 }
@@ -198,9 +204,9 @@ void ModelBuilder::add_driver_aliases(Draft& draft) const {
 
 void ModelBuilder::report_unknown_keys(const RawEvent& raw) {
   for (const auto& [key, value] : raw.record.members) {
+    if (seen_keys_.size() > 2 * max_keys) raw.fail(quote(key), "the model's events have too many different keys");
     if (seen_keys_.insert(key).second && !is_known_key(key)) {
-      warn_(concat(
-          {raw.place(), ": the key ", quote(key), " is not known; if it changes the encoding, this one is wrong"}));
+      warn_(concat({raw.place(), ": the key ", quote(key), " is not known, and may be meant to change the encoding"}));
     }
   }
 }

@@ -55,6 +55,7 @@ class ModelBuilder {
   std::map<std::pair<std::string, std::string>, Draft> drafts_;  ///< By PMU and Compat
   std::map<std::pair<std::string, std::string>, Draft*> units_;  ///< By Unit and Compat
   std::unordered_set<std::string> seen_keys_;
+  std::string fixed_cores_;  ///< The core PMUs of a model that came with tables; no file can add to them
 };
 
 /// Reads a listing's files.

@@ -34,9 +34,9 @@ struct Packed {
 [[nodiscard]] Packed pack(std::span<const Model> models);
 
 /// Every model of a catalogue, without its tables.
-[[nodiscard]] std::vector<Model> unpack_models(const catalog::Catalog& catalog);
+[[nodiscard]] std::vector<Model> unpack_models(const catalog::Catalog& from);
 
 /// The tables of one of them.
-[[nodiscard]] std::vector<Table> unpack_tables(const catalog::Catalog& catalog, const catalog::Model& model);
+[[nodiscard]] std::vector<Table> unpack_tables(const catalog::Catalog& from, const catalog::Model& model);
 
 }  // namespace pmucat::codegen

@@ -34,6 +34,7 @@ std::vector<RuleFile> read_rule_files(const std::string& data_folder) {
 
 Rules::Rules(std::span<const RuleFile> files)
     : models(rules_in(files, "rules/models.json")),
+      intel_names(rules_in(files, "rules/intel-names.json")),
       units(rules_in(files, "rules/units.json")),
       cores(rules_in(files, "rules/cores.json")),
       raw_types(rules_in(files, "rules/raw-types.json")),

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "codegen/file.hpp"
 #include "codegen/model.hpp"
 #include "codegen/record.hpp"
 
@@ -13,13 +14,18 @@ namespace pmucat::codegen {
 /// Takes a remark on something in a file that was not understood, yet does not stop the work.
 using Warn = std::function<void(const std::string&)>;
 
-enum class Dialect : std::uint8_t { linux_tree, intel, arm };
+/// The Warn of a caller who has nowhere to show a remark: it becomes an error, and so is never lost.
+[[noreturn]] inline void refuse(const std::string& remark) { throw BadFile(remark); }
+
+/// A user's file has Linux's keys, and none of the faults that are corrected in Linux's tables.
+enum class Dialect : std::uint8_t { linux_tree, intel, arm, user };
 
 struct EventFile {
   std::string path;
   std::string topic;
   Dialect dialect = Dialect::linux_tree;
-  std::vector<Record> records;  ///< Events only
+  std::vector<Record> records;        ///< Events only
+  std::uint8_t general_counters = 0;  ///< Of the core PMU, if the file says
 };
 
 /// A model whose event files have not been read yet.
@@ -27,6 +33,7 @@ struct Listing {
   Model model;         ///< With no tables
   std::string folder;  ///< In a Linux tree, where its files are: "arm64/arm/neoverse-n1"
   std::function<std::vector<EventFile>()> read;
+  const catalog::Model* compiled_in = nullptr;  ///< At run time, the row that has the tables in place of files
 };
 
 }  // namespace pmucat::codegen

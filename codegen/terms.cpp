@@ -18,7 +18,8 @@ void TermReader::read(Dialect dialect, const Rules& rules) {
   for (const auto& [key, fields] : field_keys) add(key, fields, raw_.number(key));
   add("FILTER_VALUE", "config1", raw_.number_up_to(UINT32_MAX, "FILTER_VALUE") << 32);
   // Intel's own Filter only says which register a user may want to set.
-  if (dialect != Dialect::intel) read_list("Filter", raw_.text("Filter"));
+  const std::string_view filter = raw_.text("Filter");
+  if (dialect != Dialect::intel || filter.find('=') != std::string_view::npos) read_list("Filter", filter);
   const std::string_view restriction = raw_.text("ProgrammingRestriction");
   if (!restriction.empty() && !catalog::lists_name("None MSRIndex-UMask MSRIndex-UMask-Counter", restriction)) {
     raw_.fail("ProgrammingRestriction", concat({quote(restriction), " is not understood"}));

@@ -1,4 +1,4 @@
-// pmucat-import: refreshes data/ from a Linux source tree, and says what changed. codegen/refresh-data runs it.
+// pmucat-import: refreshes data/ from a Linux source tree, and says what changed. refresh-data.sh runs it.
 #include <cstdio>
 #include <filesystem>
 

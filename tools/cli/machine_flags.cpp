@@ -1,16 +1,30 @@
 #include "tools/cli/machine_flags.hpp"
 
+#include <pmucat/tables.hpp>
+
+#include <cerrno>
+
+#include "tools/cli/diagnostic.hpp"
+
 namespace pmucat::cli {
 
 void MachineFlags::add_to(CommandLine& command_line) {
   command_line.option("--cpu", "MODEL|CPUID", cpu, "Answer for this CPU, not this host: skylakex, GenuineIntel-6-55-4");
   command_line.option("--sysfs", "DIR", sysfs, "Read PMUs from DIR in place of /sys; with --cpu alone none is read");
+  command_line.option(
+      "--tables", "PATH", tables,
+      "Use the event tables in this tree from Linux, Intel or Arm, or add this JSON file's events; may be repeated");
   command_line.choice("--dialect", {"perf", "libpfm"}, dialect, "Whose meaning :e, :I, :H and :G have");
 }
 
 Result<MachineOptions> MachineFlags::options() const {
   MachineOptions result{.cpu = cpu, .sysfs = sysfs};
   if (!dialect.empty()) result.dialect = dialect == "perf" ? Dialect::perf : Dialect::libpfm;
+  if (!tables.empty()) {
+    auto opened = open_tables(tables, [](const std::string& text) { print_note(program_invocation_short_name, text); });
+    if (!opened) return std::move(opened).error();
+    result.tables = *std::move(opened);
+  }
   return result;
 }
 

@@ -4,6 +4,7 @@
 #include <pmucat/machine.hpp>
 
 #include <string>
+#include <vector>
 
 #include "tools/cli/command_line.hpp"
 
@@ -13,6 +14,7 @@ struct MachineFlags {
   std::string cpu;
   std::string sysfs;
   std::string dialect;
+  std::vector<std::string> tables;
 
   void add_to(CommandLine& command_line);
   [[nodiscard]] Result<MachineOptions> options() const;

@@ -5,5 +5,6 @@
 #include <pmucat/error.h>
 #include <pmucat/group.h>
 #include <pmucat/machine.h>
+#include <pmucat/tables.h>
 
 #endif

@@ -6,3 +6,4 @@
 #include <pmucat/explain.hpp>
 #include <pmucat/group.hpp>
 #include <pmucat/machine.hpp>
+#include <pmucat/tables.hpp>

@@ -1,0 +1,122 @@
+#include "lib/tables/loader.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "catalog/cpu.hpp"
+#include "codegen/extra_events.hpp"
+#include "codegen/layout.hpp"
+#include "codegen/map_file.hpp"
+#include "codegen/model_builder.hpp"
+#include "codegen/pack.hpp"
+#include "codegen/sources.hpp"
+#include "codegen/text.hpp"
+
+namespace pmucat::tables {
+namespace {
+
+using codegen::Listing;
+using codegen::Model;
+using codegen::Table;
+
+std::vector<Listing> list_builtin(const catalog::Catalog& builtin) {
+  std::vector<Listing> listings;
+  for (Model& model : codegen::unpack_models(builtin)) {
+    listings.push_back({.model = std::move(model), .compiled_in = &builtin.models[listings.size()]});
+  }
+  return listings;
+}
+
+std::vector<Model> without_tables(std::span<const Listing> listings) {
+  std::vector<Model> models;
+  for (const Listing& listing : listings) models.push_back(listing.model);
+  return models;
+}
+
+void copy_libpfm_names(const Table& from, Table& to) {
+  std::unordered_set<std::string> taken;
+  for (const codegen::Event& event : to.events) taken.insert(event.name);
+  for (codegen::Event event : from.events) {
+    if (event.origin != catalog::Origin::libpfm || taken.contains(event.name)) continue;
+    const bool fits = std::ranges::none_of(std::exchange(event.terms, {}), [&](const codegen::Term& term) {
+      return codegen::place_term(term, to.fields, from.fields, event.terms).has_value();
+    });
+    if (fits) to.events.push_back(std::move(event));
+  }
+}
+
+/// No vendor's file has the names that only libpfm has, so they outlive the table that they were compiled into.
+void keep_libpfm_names(Model& model, const catalog::Catalog& builtin) {
+  const catalog::Model* replaced = catalog::find_model(builtin, model.name);
+  if (replaced == nullptr || replaced->libpfm_names == 0) return;
+  for (const Table& from : codegen::unpack_tables(builtin, *replaced)) {
+    const auto to = std::ranges::find(model.tables, from.pmu, &Table::pmu);
+    if (to != model.tables.end()) copy_libpfm_names(from, *to);
+  }
+}
+
+Model load_model(const Listing& listing, const catalog::Catalog& builtin, const codegen::Rules& rules,
+                 const codegen::Warn& warn) {
+  if (listing.compiled_in != nullptr) {
+    Model model = listing.model;
+    model.tables = codegen::unpack_tables(builtin, *listing.compiled_in);
+    return model;
+  }
+  Model model = codegen::build_model(listing, rules, warn);
+  keep_libpfm_names(model, builtin);
+  return model;
+}
+
+/// A CPU that no table has becomes a model of its own, for a user's events to go into.
+Listing list_unknown_cpu(const std::string& id, catalog::Arch arch) {
+  Listing listing{.model = {.name = id, .arch = arch}, .read = [] { return std::vector<codegen::EventFile>(); }};
+  codegen::IdExpander(arch).add({.place = "the CPU id", .pattern = id}, listing.model.ids);
+  return listing;
+}
+
+}  // namespace
+
+std::vector<Model> load_models(std::span<const std::string> paths, std::span<const std::string> cpus,
+                               const catalog::Catalog& builtin, const codegen::Rules& rules,
+                               const codegen::Warn& warn) {
+  std::vector<Listing> listings = list_builtin(builtin);
+  std::vector<codegen::EventFile> extras;
+  for (const std::string& path : paths) {
+    if (!codegen::is_folder(path)) {
+      extras.push_back(codegen::read_extra_events(path));
+      continue;
+    }
+    std::vector<Listing> later = codegen::list_source(path, rules, warn);
+    for (Listing& listing : later) listing.model.source += " in " + path;
+    codegen::overlay(listings, std::move(later));
+  }
+
+  std::vector<Model> known = without_tables(listings);
+  const codegen::Packed packed = codegen::pack(known);
+  const catalog::Catalog index = packed.view();
+  std::unordered_set<std::size_t> chosen;
+  for (const std::string& cpu : std::unordered_set(cpus.begin(), cpus.end())) {
+    const auto arch = catalog::arch_of_id(cpu);
+    if (const catalog::Model* model = catalog::find_model(index, cpu)) {
+      chosen.insert(model - index.models.data());
+    } else if (!arch && !cpu.empty()) {
+      return known;  // The machine will not open, and needs only the names to suggest one.
+    } else if (arch && !extras.empty()) {
+      chosen.insert(listings.size());
+      listings.push_back(list_unknown_cpu(cpu, *arch));
+    }
+  }
+
+  std::vector<Model> models;
+  for (std::size_t i = 0; i < listings.size(); ++i) {
+    if (!cpus.empty() && !chosen.contains(i) && !listings[i].model.soc) continue;
+    Model model = load_model(listings[i], builtin, rules, warn);
+    for (const codegen::EventFile& file : extras) {
+      if (chosen.contains(i)) model = codegen::with_extra_events(std::move(model), file, rules, file.path);
+    }
+    models.push_back(std::move(model));
+  }
+  return models;
+}
+
+}  // namespace pmucat::tables

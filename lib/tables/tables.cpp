@@ -1,0 +1,65 @@
+#include "lib/machine/tables.hpp"
+
+#include <pmucat/tables.hpp>
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+#include "codegen/pack.hpp"
+#include "codegen/text.hpp"
+#include "lib/tables/loader.hpp"
+
+namespace pmucat {
+namespace {
+
+/// The view points into `packed`, so the two stay where they were made.
+struct OwnedCatalog {
+  explicit OwnedCatalog(codegen::Packed arrays) : packed(std::move(arrays)), view(packed.view()) {}
+
+  codegen::Packed packed;
+  catalog::Catalog view;
+};
+
+class FileTables final : public Tables {
+ public:
+  FileTables(std::vector<std::string> paths, codegen::Warn warn)
+      : paths_(std::move(paths)), warn_(std::move(warn)), rules_(codegen::embedded_rule_files()) {}
+
+  Result<std::shared_ptr<const catalog::Catalog>> load(std::span<const std::string> cpus,
+                                                       const catalog::Catalog& builtin) const override {
+    try {
+      const auto owner =
+          std::make_shared<OwnedCatalog>(codegen::pack(tables::load_models(paths_, cpus, builtin, rules_, warn_)));
+      return std::shared_ptr<const catalog::Catalog>(owner, &owner->view);
+    } catch (const codegen::BadFile& failure) {
+      return Error{Code::bad_file, failure.what()};
+    }
+  }
+
+ private:
+  std::vector<std::string> paths_;
+  codegen::Warn warn_;
+  codegen::Rules rules_;
+};
+
+}  // namespace
+
+Result<std::shared_ptr<const Tables>> open_tables(std::vector<std::string> paths,
+                                                  std::function<void(const std::string& message)> on_warning) {
+  for (std::string& path : paths) {
+    if (access(path.c_str(), R_OK) != 0) {
+      const int cause = errno;
+      return Error{.code = Code::bad_file,
+                   .message = codegen::concat(
+                       {"cannot read tables from '", path, "': ", std::generic_category().message(cause)}),
+                   .system_error = cause};
+    }
+    while (path.size() > 1 && path.ends_with('/')) path.pop_back();
+  }
+  if (!on_warning) on_warning = codegen::refuse;
+  return {std::make_shared<FileTables>(std::move(paths), std::move(on_warning))};
+}
+
+}  // namespace pmucat
