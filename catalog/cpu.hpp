@@ -16,6 +16,9 @@ namespace pmucat::catalog {
 /// stepping and steppings tell two models apart. Case is ignored.
 [[nodiscard]] const Model* find_model(const Catalog& catalog, std::string_view name_or_id);
 
+/// The same, or else the system on a chip that has this name.
+[[nodiscard]] const Model* find_model_or_soc(const Catalog& catalog, std::string_view name_or_id);
+
 /// Whether the space-separated `list` holds `name`, in any case.
 [[nodiscard]] bool lists_name(std::string_view list, std::string_view name);
 

@@ -14,7 +14,7 @@ namespace {
 /// These classify an event, or place it on the trace buses.
 constexpr std::string_view unused_arm_keys =
     "refs type subtype component architectural recommended impdef event_bits event_lsb trace_lsb for_driver trm_name "
-    "spe_index errata comment public maximum hdl_path";
+    "spe_index public maximum hdl_path errevent_lsb revisionFrom";
 
 std::uint64_t header_number(const std::string& path, const Record& header, std::string_view key, std::uint64_t limit) {
   const auto number = header.find(key) != nullptr ? parse_number(header[key]) : 0;

@@ -31,6 +31,16 @@ bool distribute(detail::Config bits, std::span<const NamedField> fields, std::ve
   return true;
 }
 
+/// Fails if another field has some of the bits, since a recipe's terms would then overwrite each other.
+bool widen(const NamedField& wider, std::vector<NamedField>& fields) {
+  for (const auto& [name, field] : fields) {
+    if (name != wider.name && field.word == wider.field.word && (field.mask & wider.field.mask) != 0) return false;
+  }
+  std::erase_if(fields, [&](const NamedField& field) { return field.name == wider.name; });
+  fields.push_back(wider);
+  return true;
+}
+
 }  // namespace
 
 std::vector<NamedField> parse_layout(std::string_view text) {
@@ -63,10 +73,10 @@ std::optional<std::string> place_term(const Term& term, std::vector<NamedField>&
   const auto wider = find_field(spare, term.name);
   if (detail::Config bits{}; wider && detail::deposit(*wider, term.value, bits)) {
     if (distribute(bits, fields, terms)) return std::nullopt;
-    std::erase_if(fields, [&](const NamedField& field) { return field.name == term.name; });
-    fields.push_back({term.name, *wider});
-    merge_term(term, terms);
-    return std::nullopt;
+    if (widen({term.name, *wider}, fields)) {
+      merge_term(term, terms);
+      return std::nullopt;
+    }
   }
   if (!own && !wider) return concat({"there is no field ", quote(term.name)});
   return concat(

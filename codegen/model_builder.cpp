@@ -74,6 +74,7 @@ Model ModelBuilder::finish() && {
   const auto is_core = [](const auto& item) { return item.second.table.core; };
   if (!model_.soc && std::ranges::none_of(drafts_, is_core)) draft_of_unit({Record{}, ""});
   for (auto& [key, draft] : drafts_) {
+    if (draft.table.events.empty() && !draft.table.core) continue;
     infer_counters(draft.table);
     if (draft.table.core) add_driver_aliases(draft);
     model_.tables.push_back(std::move(draft.table));
@@ -144,22 +145,31 @@ void ModelBuilder::add_event(const RawEvent& raw, const EventFile& file) {
   if (!type.empty() && !catalog::lists_name("PGMABLE FIXED FREERUN", type)) {
     raw.fail("CounterType", concat({quote(type), " is not understood"}));
   }
-  if (catalog::same_name(type, "FREERUN")) return add_free_running(raw, std::move(event));
+  // Even codes that turn out to be placeholders must be well formed.
   Draft& draft = draft_of_unit(raw);
   TermReader terms(raw, draft.table, draft.spare, event.terms);
-  if (!draft.table.core && (catalog::same_name(type, "FIXED") || event.counters >> first_fixed_bit != 0)) {
+  terms.read(file.dialect, rules_);
+  if (draft.table.core) {
+    place_on_fixed_counter(raw, draft, event);
+  } else if (draft.table.pmu.find("free_running") != std::string::npos) {
+    event.counters = 0;  // Counter was an index.
+  } else if (catalog::same_name(type, "FREERUN") || event.name.ends_with("_freerun")) {
+    add_free_running(raw, std::move(event));
+    return;
+  } else if (catalog::same_name(type, "FIXED") || event.counters >> first_fixed_bit != 0) {
+    event.terms.clear();
     terms.add("Counter", "event", uncore_fixed_event);
-  } else if (!place_on_fixed_counter(raw, draft, event)) {
-    terms.read(file.dialect, rules_);
   }
-  if (draft.table.pmu.find("free_running") != std::string::npos) event.counters = 0;  // Counter was an index.
   insert(raw, draft, std::move(event));
 }
 
 /// Intel's files give such an event no code, only its place among the unit's free-running counters.
 void ModelBuilder::add_free_running(const RawEvent& raw, Event event) {
   const Record& rule = first_rule(rules_.free_running, with_fact(facts_, "EventName", event.name));
-  if (rule.members.empty()) return warn_(raw.place() + " is left out: its free-running counter is not known");
+  if (rule.members.empty()) {
+    warn_(raw.place() + " is left out: its free-running counter is not known");
+    return;
+  }
   std::uint64_t umask = small_number(rule, "UMask");
   if (rule.find("FirstCounter") != nullptr) {
     const std::uint64_t index = raw.number("Counter") - small_number(rule, "FirstCounter");
@@ -167,6 +177,7 @@ void ModelBuilder::add_free_running(const RawEvent& raw, Event event) {
     umask += index;
   }
   Draft& draft = draft_of_pmu(std::string(rule["Pmu"]), "");
+  event.terms.clear();
   TermReader terms(raw, draft.table, draft.spare, event.terms);
   terms.add("Counter", "event", uncore_fixed_event);
   terms.add("Counter", "umask", umask);
@@ -175,19 +186,19 @@ void ModelBuilder::add_free_running(const RawEvent& raw, Event event) {
 }
 
 /// The codes of a fixed counter's events are placeholders and its number varies, so both come from the name.
-bool ModelBuilder::place_on_fixed_counter(const RawEvent& raw, Draft& draft, Event& event) const {
+void ModelBuilder::place_on_fixed_counter(const RawEvent& raw, Draft& draft, Event& event) const {
   const bool stated = event.counters != 0;
-  if (!draft.table.core || (stated && event.counters >> first_fixed_bit == 0)) return false;
+  if (stated && event.counters >> first_fixed_bit == 0) return;
   const Record& rule = first_rule(rules_.fixed_counters, with_fact(draft.facts, "EventName", event.name));
-  if (rule.members.empty()) return false;
-  if (!stated && !catalog::lists_name(rule["Placeholders"], hex(raw.number("EventCode")))) return false;
+  if (rule.members.empty()) return;
+  if (!stated && !catalog::lists_name(rule["Placeholders"], hex(raw.number("EventCode")))) return;
+  event.terms.clear();
   TermReader(raw, draft.table, draft.spare, event.terms).read_list("EventName", rule["Terms"]);
   const std::uint64_t fixed = std::uint64_t{1} << (first_fixed_bit + small_number(rule, "Counter"));
   const auto counters = [&](unsigned general) { return fixed | (rule["OrGeneral"] == "1" ? lowest_bits(general) : 0); };
   event.counters = counters(draft.table.general_counters);
   const unsigned smt_off = draft.table.general_counters_smt_off;
   event.counters_smt_off = smt_off != 0 ? counters(smt_off) : 0;
-  return true;
 }
 
 void ModelBuilder::add_driver_aliases(Draft& draft) const {

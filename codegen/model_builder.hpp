@@ -42,7 +42,7 @@ class ModelBuilder {
   [[nodiscard]] Draft new_draft(const std::string& pmu) const;
   void add_event(const RawEvent& raw, const EventFile& file);
   void add_free_running(const RawEvent& raw, Event event);
-  [[nodiscard]] bool place_on_fixed_counter(const RawEvent& raw, Draft& draft, Event& event) const;
+  void place_on_fixed_counter(const RawEvent& raw, Draft& draft, Event& event) const;
   void add_driver_aliases(Draft& draft) const;
   void report_unknown_keys(const RawEvent& raw);
   static void insert(const RawEvent& raw, Draft& draft, Event event);

@@ -30,6 +30,7 @@ std::uint64_t read_counters(const RawEvent& raw, std::string_view key) {
   if (text.empty()) return 0;
   std::uint64_t mask = 0;
   for (std::string_view item : split(text, ',')) {
+    if (item.empty()) continue;  // Some lists end in a comma.
     const bool fixed = item.starts_with("fixed");
     if (fixed) item = item == "fixed" ? "0" : words(item).back();
     const std::uint64_t counter = raw.parse(key, item);

@@ -1,6 +1,8 @@
 #include "lib/tables/loader.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <unordered_set>
 
 #include "catalog/cpu.hpp"
@@ -74,6 +76,32 @@ Listing list_unknown_cpu(const std::string& id, catalog::Arch arch) {
   return listing;
 }
 
+/// What the CPUs in hand need.
+struct Choice {
+  std::set<std::size_t> models;  ///< Indexes of listings
+  std::set<catalog::Arch> architectures;
+  std::map<std::string, catalog::Arch> unknown_ids;
+  bool unknown_name = false;
+};
+
+Choice choose(std::span<const Listing> listings, std::span<const std::string> cpus) {
+  const codegen::Packed packed = codegen::pack(without_tables(listings));
+  const catalog::Catalog index = packed.view();
+  Choice choice;
+  for (const std::string& cpu : cpus) {
+    if (const catalog::Model* model = catalog::find_model_or_soc(index, cpu)) {
+      choice.models.insert(model - index.models.data());
+      choice.architectures.insert(model->arch);
+    } else if (const auto arch = catalog::arch_of_id(cpu)) {
+      choice.unknown_ids.emplace(cpu, *arch);
+      choice.architectures.insert(*arch);
+    } else if (!cpu.empty()) {
+      choice.unknown_name = true;
+    }
+  }
+  return choice;
+}
+
 }  // namespace
 
 std::vector<Model> load_models(std::span<const std::string> paths, std::span<const std::string> cpus,
@@ -82,39 +110,32 @@ std::vector<Model> load_models(std::span<const std::string> paths, std::span<con
   std::vector<Listing> listings = list_builtin(builtin);
   std::vector<codegen::EventFile> extras;
   for (const std::string& path : paths) {
-    if (!codegen::is_folder(path)) {
+    if (codegen::is_folder(path)) {
+      std::vector<Listing> later = codegen::list_source(path, rules, warn);
+      for (Listing& listing : later) listing.model.source += " in " + path;
+      codegen::overlay(listings, std::move(later));
+    } else {
       extras.push_back(codegen::read_extra_events(path));
-      continue;
     }
-    std::vector<Listing> later = codegen::list_source(path, rules, warn);
-    for (Listing& listing : later) listing.model.source += " in " + path;
-    codegen::overlay(listings, std::move(later));
   }
 
-  std::vector<Model> known = without_tables(listings);
-  const codegen::Packed packed = codegen::pack(known);
-  const catalog::Catalog index = packed.view();
-  std::unordered_set<std::size_t> chosen;
-  for (const std::string& cpu : std::unordered_set(cpus.begin(), cpus.end())) {
-    const auto arch = catalog::arch_of_id(cpu);
-    if (const catalog::Model* model = catalog::find_model(index, cpu)) {
-      chosen.insert(model - index.models.data());
-    } else if (!arch && !cpu.empty()) {
-      return known;  // The machine will not open, and needs only the names to suggest one.
-    } else if (arch && !extras.empty()) {
-      chosen.insert(listings.size());
-      listings.push_back(list_unknown_cpu(cpu, *arch));
-    }
+  Choice choice = choose(listings, cpus);
+  if (choice.unknown_name) return without_tables(listings);  // The machine will not open; it only suggests a name.
+  if (extras.empty()) choice.unknown_ids.clear();
+  for (const auto& [id, arch] : choice.unknown_ids) {
+    choice.models.insert(listings.size());
+    listings.push_back(list_unknown_cpu(id, arch));
   }
 
   std::vector<Model> models;
   for (std::size_t i = 0; i < listings.size(); ++i) {
-    if (!cpus.empty() && !chosen.contains(i) && !listings[i].model.soc) continue;
-    Model model = load_model(listings[i], builtin, rules, warn);
-    for (const codegen::EventFile& file : extras) {
-      if (chosen.contains(i)) model = codegen::with_extra_events(std::move(model), file, rules, file.path);
+    const Listing& listing = listings[i];
+    if (choice.models.contains(i)) {
+      Model& model = models.emplace_back(load_model(listing, builtin, rules, warn));
+      for (const codegen::EventFile& file : extras) model = with_extra_events(std::move(model), file, rules, file.path);
+    } else if (cpus.empty() || (listing.model.soc && choice.architectures.contains(listing.model.arch))) {
+      models.push_back(load_model(listing, builtin, rules, warn));
     }
-    models.push_back(std::move(model));
   }
   return models;
 }
