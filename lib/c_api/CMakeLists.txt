@@ -3,4 +3,5 @@ pmucat_component(c_api
   group.cpp
   group_events.cpp
   machine.cpp
+  trace.cpp
 )

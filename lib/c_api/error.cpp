@@ -56,6 +56,7 @@ const char* pmucat_code_name(int code) {
       "off_pmu",
       "wrong_thread",
       "forked",
+      "unknown_tracepoint",
   };
   return code <= 0 && code > -static_cast<int>(std::size(names)) ? names[-code] : "unknown";
 }

@@ -39,6 +39,7 @@ enum class Code {
   off_pmu = PMUCAT_OFF_PMU,
   wrong_thread = PMUCAT_WRONG_THREAD,
   forked = PMUCAT_FORKED,
+  unknown_tracepoint = PMUCAT_UNKNOWN_TRACEPOINT,
 };
 
 [[nodiscard]] inline std::string_view to_string(Code code) { return pmucat_code_name(static_cast<int>(code)); }

@@ -6,5 +6,6 @@
 #include <pmucat/group.h>
 #include <pmucat/machine.h>
 #include <pmucat/tables.h>
+#include <pmucat/trace.h>
 
 #endif

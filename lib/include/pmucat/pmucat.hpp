@@ -7,3 +7,4 @@
 #include <pmucat/group.hpp>
 #include <pmucat/machine.hpp>
 #include <pmucat/tables.hpp>
+#include <pmucat/trace.hpp>

@@ -1,0 +1,52 @@
+// Which tracepoints are on, and what they count.
+#pragma once
+
+#include <regex.h>
+#include <pmucat/group.hpp>
+#include <pmucat/machine.hpp>
+#include <pmucat/trace.hpp>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace pmucat::trace {
+
+struct Counter {
+  std::string name;
+  std::string unit;
+  double scale = 1;
+};
+
+class Selection {
+ public:
+  /// Checks the pattern, and that the calling thread can count the events.
+  static Result<Selection> make(const Options& options);
+
+  [[nodiscard]] bool matches(const char* tracepoint) const;
+  [[nodiscard]] const std::string& pattern() const { return pattern_; }
+  [[nodiscard]] const std::vector<Counter>& counters() const { return counters_; }
+
+  /// Opens the counters, of which there must be some, for the calling thread.
+  [[nodiscard]] Result<Group> open_group() const { return Group::open(encodings_, events_); }
+
+ private:
+  struct FreeRegex {
+    void operator()(regex_t* regex) const;
+  };
+
+  Selection() = default;
+  Result<void> split(const Options& options);
+  Result<void> compile();
+  Result<void> encode();
+
+  std::string pattern_;
+  std::unique_ptr<regex_t, FreeRegex> regex_;
+  std::string events_;
+  std::optional<Machine> machine_;  ///< Owns the strings of the encodings
+  std::vector<Encoding> encodings_;
+  std::vector<Counter> counters_;
+};
+
+}  // namespace pmucat::trace

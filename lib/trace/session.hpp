@@ -1,0 +1,78 @@
+// One process's part in a trace: its folder, its metadata and its threads' streams. The caller does the locking.
+#pragma once
+
+#include <sys/types.h>
+#include <pmucat/trace.hpp>
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "lib/trace/control.hpp"
+#include "lib/trace/metadata.hpp"
+#include "lib/trace/recorder.hpp"
+#include "lib/trace/selection.hpp"
+#include "lib/trace/stream.hpp"
+
+namespace pmucat::trace {
+
+/// Destroying a Session changes no file.
+class Session {
+ public:
+  /// Begins a trace, which opens from now on even if nothing is ever recorded.
+  static Result<Session> start(const Options& options);
+
+  /// Takes part in the trace that another process runs in `dir`, which hears of a failure if it can be reached.
+  static Result<Session> join(const std::string& dir);
+
+  [[nodiscard]] const Options& options() const { return options_; }
+
+  /// The id that the tracepoint has in this trace; 0 if it is off.
+  [[nodiscard]] std::uint32_t id_of(const pmucat_tracepoint& point);
+
+  /// For the calling thread. What cannot be opened is left out, and reported by `finish`.
+  [[nodiscard]] std::unique_ptr<Recorder> open_recorder();
+  void close(std::unique_ptr<Recorder> recorder);
+
+  /// Counts a record that no recorder could take.
+  void lose();
+  void note_problem(const Error& error) { control_.note_problem(error); }
+
+  /// In a forked child: its records go to a folder of its own.
+  void leave_parents_folder();
+
+  Result<void> finish();
+
+ private:
+  /// What belongs to the process that made it.
+  struct Folder {
+    std::string path;  ///< Empty until it is needed
+    std::shared_ptr<LossCounter> lost;
+    std::vector<Lane> free_lanes;
+    std::vector<Segment> unused;  ///< Left by threads that recorded little, for the next one
+    std::uint64_t lanes = LossCounter::lane_id;
+    std::uint64_t streams = 0;
+  };
+
+  Session(Options options, std::string dir, Selection selection, Control control);
+  Result<void> make_folder();
+  void remove_folder();
+  Result<void> write_metadata();
+  Result<Stream> open_stream();
+
+  Options options_;
+  std::string dir_;
+  Selection selection_;
+  Control control_;
+  Metadata metadata_;
+  std::size_t buffer_size_;
+  bool use_ticks_;
+  bool started_here_ = false;
+  std::map<std::pair<std::string, std::uint32_t>, std::uint32_t> ids_;
+  Folder folder_;
+};
+
+}  // namespace pmucat::trace

@@ -1,0 +1,178 @@
+#include "lib/trace/tracer.hpp"
+
+#include <array>
+#include <cstdlib>
+#include <mutex>
+#include <new>
+#include <tuple>
+
+namespace pmucat::trace {
+namespace {
+
+enum class Life : unsigned char { running, ending, ended };
+[[gnu::tls_model("initial-exec")]] constinit thread_local Life life = Life::running;
+
+}  // namespace
+
+Tracer& Tracer::instance() {
+  alignas(Tracer) static std::array<std::byte, sizeof(Tracer)> storage;
+  static auto* const tracer = new (storage.data()) Tracer;
+  return *tracer;
+}
+
+Tracer::Tracer() {
+  pthread_atfork([] { instance().lock_.lock(); }, [] { instance().lock_.unlock(); }, [] { instance().become_child(); });
+}
+
+Result<void> Tracer::start(const Options& options) {
+  const std::lock_guard hold(lock_);
+  if (session_ && session_->options() != options) {
+    return Error{Code::conflict, "a trace with other options is already running, in " + session_->options().dir};
+  }
+  if (!session_) {
+    auto session = Session::start(options);
+    if (!session) return std::move(session).error();
+    session_ = *std::move(session);
+    bool any_on = false;
+    for (pmucat_tracepoint* point : points_) any_on |= assign_id(*point);
+    if (any_on) own_recorder();
+  }
+  ++starts_;
+  return {};
+}
+
+Result<void> Tracer::stop() {
+  const std::lock_guard hold(lock_);
+  if (starts_ == 0) return Error{Code::invalid_argument, "there is no start of a trace left to stop"};
+  if (--starts_ != 0 || joined_) return {};
+  return finish();
+}
+
+Result<void> Tracer::attach() {
+  const std::lock_guard hold(lock_);
+  if (!session_) return {};
+  const Recorder* recorder = own_recorder();
+  if (recorder == nullptr) return Error{Code::system, "this thread can no longer record"};
+  if (recorder->problem) return *recorder->problem;
+  return {};
+}
+
+void Tracer::add(std::span<pmucat_tracepoint> points) {
+  const std::lock_guard hold(lock_);
+  add_locked(points);
+}
+
+void Tracer::remove(std::span<pmucat_tracepoint> points) {
+  const std::lock_guard hold(lock_);
+  if (!points_.contains(points.data())) return;
+  for (pmucat_tracepoint& point : points) {
+    store_id(point, 0);
+    points_.erase(&point);
+  }
+  if (!points_.empty()) return;
+  // The process is ending, or the last library with tracepoints is being unloaded.
+  joined_ = false;
+  if (session_) close_recorders();
+  if (session_ && starts_ == 0) std::ignore = finish();
+  release_key_if_idle();
+}
+
+bool Tracer::prepare(pmucat_tracepoint& point) {
+  if (Lock::held()) return false;
+  const std::lock_guard hold(lock_);
+  add_locked({&point, 1});
+  const std::uint32_t id = load_id(point);
+  if (id == 0) return false;
+  const bool nested = this_thread != nullptr && this_thread->busy();
+  if (id != undeclared_id && !nested && own_recorder() != nullptr) return true;
+  session_->lose();
+  return false;
+}
+
+void Tracer::add_locked(std::span<pmucat_tracepoint> points) {
+  bool any_on = false;
+  for (pmucat_tracepoint& point : points) {
+    if (load_id(point) != PMUCAT_DETAIL_NEW) continue;
+    store_id(point, 0);
+    if (points_.empty() && !session_) join();
+    points_.insert(&point);
+    any_on |= session_ && assign_id(point);
+  }
+  // Mostly this is the main thread, whose first record is then as quick and as safe as any.
+  if (any_on) own_recorder();
+}
+
+// A program with more rights than its caller must not write where the caller says.
+void Tracer::join() {
+  const char* dir = secure_getenv(PMUCAT_TRACE_DIR_VARIABLE);
+  if (dir == nullptr) return;
+  auto session = Session::join(dir);
+  joined_ = session.has_value();
+  if (joined_) session_ = *std::move(session);
+}
+
+bool Tracer::assign_id(pmucat_tracepoint& point) {
+  const std::uint32_t id = session_->id_of(point);
+  store_id(point, id);
+  return id != 0;
+}
+
+/// Null if the thread could not be told to close it.
+const Recorder* Tracer::own_recorder() {
+  if (life == Life::ended) return nullptr;
+  if (this_thread == nullptr) this_thread = &threads_.emplace_back();
+  if (this_thread->recorder() != nullptr || this_thread->busy()) return this_thread->recorder();
+  if (pthread_key_t key{}; !key_ && pthread_key_create(&key, [](void*) { instance().end_thread(); }) == 0) key_ = key;
+  if (!key_ || pthread_setspecific(*key_, this_thread) != 0) {
+    session_->note_problem({Code::system, "cannot make a thread-specific key"});
+    return nullptr;
+  }
+  this_thread->give(session_->open_recorder());
+  return this_thread->recorder();
+}
+
+void Tracer::close_recorders() {
+  Thread::withdraw(threads_, this_thread);
+  for (Thread& thread : threads_) session_->close(thread.take());
+}
+
+Result<void> Tracer::finish() {
+  for (pmucat_tracepoint* point : points_) store_id(*point, 0);
+  close_recorders();
+  Session ended = *std::move(session_);
+  session_.reset();
+  release_key_if_idle();
+  return ended.finish();
+}
+
+// This code may be in a library that is about to be unloaded, and must not be called after that.
+void Tracer::release_key_if_idle() {
+  if (!key_ || session_ || !points_.empty()) return;
+  pthread_key_delete(*key_);
+  key_.reset();
+}
+
+void Tracer::end_thread() {
+  const std::lock_guard hold(lock_);
+  // Asking to be called again lets the destructors of the program's own keys record.
+  if (std::exchange(life, Life::ending) == Life::running && key_ && pthread_setspecific(*key_, this_thread) == 0)
+    return;
+  life = Life::ended;
+  Thread* const ending = std::exchange(this_thread, nullptr);
+  if (session_) session_->close(ending->take());
+  threads_.remove_if([&](const Thread& thread) { return &thread == ending; });
+}
+
+// The child only lets go of the parent's counters and buffers. If it records, it opens its own.
+void Tracer::become_child() {
+  if (this_thread != nullptr) std::ignore = this_thread->take();
+  threads_.remove_if([](const Thread& thread) { return &thread != this_thread; });
+  if (session_) session_->leave_parents_folder();
+  lock_.unlock();
+}
+
+Result<void> start(const Options& options) { return Tracer::instance().start(options); }
+Result<void> stop() { return Tracer::instance().stop(); }
+Result<void> attach() { return Tracer::instance().attach(); }
+
+}  // namespace pmucat::trace

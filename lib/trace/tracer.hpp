@@ -1,0 +1,56 @@
+// The process's tracepoints, its threads and its trace, if one runs.
+#pragma once
+
+#include <pthread.h>
+#include <pmucat/trace.hpp>
+
+#include <list>
+#include <optional>
+#include <set>
+#include <span>
+
+#include "lib/trace/lock.hpp"
+#include "lib/trace/session.hpp"
+#include "lib/trace/thread.hpp"
+
+namespace pmucat::trace {
+
+/// Every public member takes the lock.
+class Tracer {
+ public:
+  /// Made on first use and never destroyed: threads may record while the process exits.
+  static Tracer& instance();
+
+  Result<void> start(const Options& options);
+  Result<void> stop();
+  Result<void> attach();
+
+  /// The first tracepoint joins the trace that the environment names, and the last one to go leaves it.
+  void add(std::span<pmucat_tracepoint> points);
+  void remove(std::span<pmucat_tracepoint> points);
+
+  /// For a hit that `Thread::try_record` could not deal with. True if it now can; otherwise the hit is dealt with.
+  bool prepare(pmucat_tracepoint& point);
+
+ private:
+  Tracer();
+  void add_locked(std::span<pmucat_tracepoint> points);
+  void join();
+  bool assign_id(pmucat_tracepoint& point);
+  const Recorder* own_recorder();
+  void close_recorders();
+  Result<void> finish();
+  void release_key_if_idle();
+  void end_thread();
+  void become_child();
+
+  Lock lock_;
+  std::set<pmucat_tracepoint*> points_;
+  std::list<Thread> threads_;
+  std::optional<pthread_key_t> key_;  ///< Its destructor tells of a thread's end
+  std::optional<Session> session_;
+  std::size_t starts_ = 0;
+  bool joined_ = false;
+};
+
+}  // namespace pmucat::trace

@@ -1,0 +1,18 @@
+add_library(trace_c_plugin MODULE plugin.c)
+add_library(trace_cxx_plugin MODULE plugin.cpp)
+add_executable(trace_compiled_out compiled_out.c)
+target_compile_definitions(trace_compiled_out PRIVATE PMUCAT_NO_TRACE)
+foreach(target trace_c_plugin trace_cxx_plugin trace_compiled_out)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/lib/include)
+  target_compile_options(${target} PRIVATE -pedantic-errors)
+  set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endforeach()
+
+pmucat_test(trace buffer_test.cpp record_test.cpp start_test.cpp thread_test.cpp)
+# The plugins use the test's copy of the library.
+set_target_properties(trace_test PROPERTIES ENABLE_EXPORTS ON)
+target_link_libraries(trace_test PRIVATE ${CMAKE_DL_LIBS})
+target_compile_definitions(trace_test PRIVATE C_PLUGIN="$<TARGET_FILE:trace_c_plugin>"
+                                              CXX_PLUGIN="$<TARGET_FILE:trace_cxx_plugin>"
+                                              COMPILED_OUT_PROGRAM="$<TARGET_FILE:trace_compiled_out>")
+add_dependencies(trace_test trace_c_plugin trace_cxx_plugin trace_compiled_out)

@@ -1,0 +1,204 @@
+// Full buffers, full disks and sudden deaths.
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/mount.h>
+#include <sys/ptrace.h>
+#include <sys/resource.h>
+
+#include <csignal>
+#include <fstream>
+#include <set>
+#include <thread>
+
+#include "tests/trace/fixture.hpp"
+
+namespace pmucat::test {
+namespace {
+
+TEST_F(Tracing, OverwriteKeepsTheNewestBuffersWorthAndCountsTheRest) {
+  constexpr std::size_t size = 8 * 50 * number_bytes;
+  // Before the ring is full, as it wraps, just after, and many times round.
+  for (const std::uint64_t count : {449, 450, 451, 500, 501, 65'540}) {
+    std::filesystem::remove_all(dir);
+    start({.buffer_size = size});
+    numbers(count);
+    const ReadBack trace = stop();
+    EXPECT_GE(trace.records.size(), size / number_bytes);
+    EXPECT_EQ(trace.values(), sequence(trace.discarded, count - trace.discarded));
+    EXPECT_EQ(trace.gaps, count > 450 ? 1 : 0);
+    EXPECT_LT(bytes_in(dir), 2 * size);
+  }
+}
+
+TEST_F(Tracing, DiscardKeepsTheOldestAndCountsTheRest) {
+  start({.buffer_size = 400 * number_bytes, .mode = trace::Mode::discard});
+  numbers(1000);
+  const ReadBack trace = stop();
+  EXPECT_EQ(trace.values(), sequence(0, 400));
+  EXPECT_EQ(trace.discarded, 600);
+  EXPECT_EQ(trace.gaps, 1);
+}
+
+TEST_F(Tracing, StopGivesBackTheUnusedBuffer) {
+  start();
+  numbers(10);
+  EXPECT_GT(bytes_in(dir), 1'000'000);
+  EXPECT_EQ(stop().values(), sequence(0, 10));
+  EXPECT_LT(bytes_in(dir), 4096);
+}
+
+TEST_F(Tracing, AbortAndKillLeaveEveryRecord) {
+  for (const int signal : {SIGABRT, SIGKILL}) {
+    std::filesystem::remove_all(dir);
+    const pid_t child = fork();
+    if (child == 0) {
+      const rlimit no_core{};
+      setrlimit(RLIMIT_CORE, &no_core);
+      start({.events = "page-faults:u"});
+      numbers(1000);
+      raise(signal);
+    }
+    int status = 0;
+    waitpid(child, &status, 0);
+    EXPECT_EQ(WTERMSIG(status), signal);
+    const ReadBack trace = read_back(dir);
+    EXPECT_EQ(trace.values(), sequence(0, 1000));
+    EXPECT_EQ(trace.gaps, 0);
+  }
+}
+
+/// Runs a child one instruction at a time. The files after each are what SIGKILL at that instant would leave.
+class Stepping : public Tracing {
+ protected:
+  /// `check` sees each distinct state from the end of `before` to the end of `during`.
+  template <typename Before, typename During, typename Check>
+  void at_every_instant(Before before, During during, Check check) {
+    const pid_t child = fork();
+    if (child == 0) {
+      if (ptrace(PTRACE_TRACEME, 0, nullptr, nullptr) != 0) _exit(0);
+      before();
+      raise(SIGSTOP);
+      during();
+      _exit(0);
+    }
+    int status = 0;
+    waitpid(child, &status, 0);
+    if (!WIFSTOPPED(status)) GTEST_SKIP() << "ptrace is not allowed here";
+    for (std::string last; WIFSTOPPED(status); waitpid(child, &status, 0)) {
+      if (std::string state = contents(); state != last && !HasFailure()) {
+        last = std::move(state);
+        check(read_back(dir));
+      }
+      ptrace(step, child, nullptr, nullptr);
+    }
+  }
+
+  __ptrace_request step = PTRACE_SINGLESTEP;
+
+ private:
+  [[nodiscard]] std::string contents() const {
+    std::string all;
+    for (const auto& item : std::filesystem::recursive_directory_iterator(dir)) {
+      if (item.is_regular_file()) all += item.path().string() + read_file(item.path());
+    }
+    return all;
+  }
+};
+
+constexpr std::size_t stepped_buffer = 8 * 26 * number_bytes;
+
+TEST_F(Stepping, KillDuringAWrapLeavesExactRecordsAndCount) {
+  constexpr std::uint64_t count = std::uint64_t{26} * 12;
+  std::set<std::pair<std::uint64_t, std::uint64_t>> seen;
+  at_every_instant(
+      [&] {
+        start({.buffer_size = stepped_buffer});
+        numbers(count);
+      },
+      [] { number(count); },
+      [&](const ReadBack& trace) {
+        EXPECT_EQ(trace.values(), sequence(trace.discarded, trace.records.size()));
+        seen.emplace(trace.discarded, trace.discarded + trace.records.size());
+      });
+  if (IsSkipped()) return;
+  using testing::Pair;
+  EXPECT_THAT(seen, testing::ElementsAre(Pair(78, count), Pair(104, count), Pair(104, count + 1)));
+}
+
+TEST_F(Stepping, KillAsDiscardingBeginsLeavesExactRecordsAndCount) {
+  std::set<std::uint64_t> seen;
+  at_every_instant(
+      [&] {
+        start({.buffer_size = stepped_buffer, .mode = trace::Mode::discard});
+        numbers(208);
+      },
+      [] { numbers(2); },
+      [&](const ReadBack& trace) {
+        EXPECT_EQ(trace.values(), sequence(0, 208));
+        seen.insert(trace.discarded);
+      });
+  if (IsSkipped()) return;
+  EXPECT_THAT(seen, testing::ElementsAre(0, 1, 2));
+}
+
+// Here a step is a system call, since there are too many instructions.
+TEST_F(Stepping, KillDuringStopLosesNothing) {
+  step = PTRACE_SYSCALL;
+  int states = 0;
+  at_every_instant(
+      [&] {
+        start({.buffer_size = stepped_buffer});
+        numbers(30);
+      },
+      [] { trace::stop().value(); },
+      [&](const ReadBack& trace) {
+        EXPECT_EQ(trace.values(), sequence(0, 30));
+        EXPECT_EQ(trace.gaps, 0);
+        ++states;
+      });
+  if (IsSkipped()) return;
+  EXPECT_GT(states, 3);
+}
+
+/// Gives this process a file system of 256 KiB of its own at `path`.
+bool mount_small_disk(const std::filesystem::path& path) {
+  const std::string user = "0 " + std::to_string(getuid()) + " 1";
+  const std::string group = "0 " + std::to_string(getgid()) + " 1";
+  if (unshare(CLONE_NEWUSER | CLONE_NEWNS) != 0) return false;
+  std::ofstream("/proc/self/setgroups") << "deny";
+  std::ofstream("/proc/self/uid_map") << user;
+  std::ofstream("/proc/self/gid_map") << group;
+  return mount("small", path.c_str(), "tmpfs", 0, "size=256k") == 0;
+}
+
+TEST_F(Tracing, FullDiskIsAnErrorAndItsRecordsAreCounted) {
+  if (run({"unshare", "-Urm", "mount", "-t", "tmpfs", "small", temp.path()}).status != 0) {
+    GTEST_SKIP() << "cannot mount a tmpfs in a user namespace";
+  }
+  in_child([&] {
+    ASSERT_TRUE(mount_small_disk(temp.path()));
+    EXPECT_THAT(trace::start({.dir = dir}), FailsWith(Code::system, "No space left"));
+    start({.buffer_size = 64'000, .mode = trace::Mode::discard});
+    std::ofstream(temp.path() / "filler") << std::string(300'000, 'x');
+    numbers(3000);
+    std::thread([] {
+      numbers(7);
+      EXPECT_THAT(trace::attach(), FailsWith(Code::system, "No space left"));
+    }).join();
+    EXPECT_THAT(trace::stop(), FailsWith(Code::system, "No space left"));
+    const ReadBack trace = read_back(dir);
+    EXPECT_EQ(trace.values(), sequence(0, 3000));
+    EXPECT_EQ(trace.discarded, 7);
+  });
+}
+
+TEST_F(Tracing, FileSizeLimitIsAnErrorNotASignal) {
+  in_child([&] {
+    const rlimit limit{100'000, 100'000};
+    setrlimit(RLIMIT_FSIZE, &limit);
+    EXPECT_THAT(trace::start({.dir = dir}), FailsWith(Code::system, "File too large"));
+  });
+}
+
+}  // namespace
+}  // namespace pmucat::test

@@ -1,0 +1,172 @@
+// What a tracepoint records.
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+
+#include <array>
+#include <chrono>
+#include <thread>
+
+#include "lib/trace/clock.hpp"
+#include "tests/trace/fixture.hpp"
+
+namespace pmucat::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::MatchesRegex;
+
+TEST_F(Tracing, EachKindOfTracepointHasItsFields) {
+  start({.events = "page-faults:u,dummy:u", .points = "^kind"});
+  PMUCAT_TRACE("kind.all");
+  PMUCAT_TRACE_VALUE("kind.value", UINT64_MAX);
+  for (int index = 0; index < 2; ++index) PMUCAT_TRACE_ONE("kind.one", index);
+  PMUCAT_TRACE_ONE_VALUE("kind.one", 1, 7);
+  const ReadBack trace = stop();
+  ASSERT_THAT(trace.names(), ElementsAre("kind.all", "kind.value", "kind.one", "kind.one", "kind.one"));
+  EXPECT_THAT(trace.records[0].fields, MatchesRegex(R"(\{ page_faults_u = [0-9]+, dummy_u = 0 \})"));
+  EXPECT_THAT(trace.records[1].fields, HasSubstr(", dummy_u = 0, value = 18446744073709551615 }"));
+  EXPECT_THAT(trace.records[2].fields, MatchesRegex(R"(\{ page_faults_u = [0-9]+ \})"));
+  EXPECT_EQ(trace.records[3].fields, "{ dummy_u = 0 }");
+  EXPECT_EQ(trace.records[4].fields, "{ dummy_u = 0, value = 7 }");
+  EXPECT_EQ(trace.records[0].tid, gettid());
+  EXPECT_EQ(trace.gaps, 0);
+}
+
+TEST_F(Tracing, TracepointThatIsOffEvaluatesNoArgument) {
+  int evaluated = 0;
+  const auto hit = [&] { PMUCAT_TRACE_VALUE("unmatched", ++evaluated); };
+  hit();
+  start();
+  hit();
+  number(1);
+  EXPECT_THAT(stop().names(), ElementsAre("number"));
+  EXPECT_EQ(evaluated, 0);
+}
+
+TEST_F(Tracing, IndexPastTheEventsIsMarked) {
+  start({.events = "dummy:u", .points = "^past$"});
+  PMUCAT_TRACE_ONE_VALUE("past", 1, 5);
+  EXPECT_EQ(stop().records.at(0).fields, R"({ read_failed = ( "bad_index" : container = 3 ), value = 5 })");
+}
+
+TEST_F(Tracing, FailedReadIsMarkedAndHasNoCount) {
+  in_child([&] {
+    start({.events = "dummy:u"});
+    closefrom(3);
+    number(4);
+    trace::stop().value();
+  });
+  EXPECT_EQ(read_back(dir).records.at(0).fields, R"({ read_failed = ( "system" : container = 4 ), value = 4 })");
+}
+
+TEST_F(Tracing, AwkwardTracepointNamesComeBackAsWritten) {
+  start({.points = "^odd|^$"});
+  PMUCAT_TRACE("odd \"quoted\"; }; event { name = \"x");
+  PMUCAT_TRACE("odd\\ /* %s */ \\n\\");
+  PMUCAT_TRACE("odd größe 名前\xff");
+  PMUCAT_TRACE("odd\t1\0012");
+  PMUCAT_TRACE("");
+  EXPECT_THAT(stop().names(), ElementsAre("odd \"quoted\"; }; event { name = \"x", "odd\\ /* %s */ \\n\\",
+                                          "odd größe 名前\xff", "odd\t1\0012", testing::_));
+}
+
+TEST_F(Tracing, AwkwardEventNamesBecomeDistinctFields) {
+  start({.events = "dummy:u,dummy:u,software/config=9,name=value/u,software/config=9,name=struct/u,"
+                   "software/config=9,name='9 lives'/u,software/config=9,name=_/u,software/config=9/u"});
+  number(1);
+  EXPECT_EQ(stop().records.at(0).fields,
+            "{ dummy_u = 0, dummy_u_2 = 0, value_2 = 0, struct = 0, 9_lives = 0, counter = 0, "
+            "software_config_9_u = 0, value = 1 }");
+  const std::string details = run({"babeltrace2", dir, "-c", "sink.text.details"}).out;
+  EXPECT_THAT(details, HasSubstr("event_6: software/config=9/u\n"));
+  EXPECT_THAT(details, HasSubstr("format_version: 1\n"));
+}
+
+TEST_F(Tracing, TimeIsTheWallClocks) {
+  const auto wall = [] {
+    return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+  };
+  start();
+  for (int i = 0; i < 60; ++i) {
+    number(wall());
+    std::this_thread::sleep_for(std::chrono::microseconds(i * 20));
+  }
+  number(wall());
+  const std::vector<Record> records = stop().records;
+  ASSERT_EQ(records.size(), 61);
+  constexpr std::uint64_t slack = 100'000;
+  for (std::size_t i = 0; i < 60; ++i) {
+    EXPECT_GT(records[i].time + slack, records[i]["value"]);
+    EXPECT_LT(records[i].time - slack, records[i + 1]["value"]);
+  }
+}
+
+TEST(TraceClock, StaysWithTheKernelsWithAndWithoutTicks) {
+  for (const bool use_ticks : {trace::ticks_are_steady(), false}) {
+    trace::Clock clock(use_ticks);
+    const std::uint64_t slack = use_ticks ? 100'000 : 0;
+    for (std::uint64_t before = trace::boot_time(), end = before + 50'000'000; before < end;) {
+      const std::uint64_t now = clock.now();
+      ASSERT_GE(now + slack, before);
+      before = trace::boot_time();
+      ASSERT_LE(now - slack, before);
+    }
+  }
+}
+
+/// From now on, any system call but exit_group kills the process.
+void forbid_system_calls() {
+  std::array<sock_filter, 4> rules{{BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+                                    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_exit_group, 0, 1),
+                                    BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+                                    BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS)}};
+  const sock_fprog program{rules.size(), rules.data()};
+  if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 || prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) != 0)
+    _exit(9);
+}
+
+TEST_F(Tracing, RecordsMakeNoSystemCallEvenAcrossAWrap) {
+  if (!trace::ticks_are_steady()) GTEST_SKIP() << "this kernel's clock may need a system call";
+  const pid_t child = fork();
+  if (child == 0) {
+    start({.buffer_size = 4096});
+    forbid_system_calls();
+    numbers(5000);
+    syscall(SYS_exit_group, 0);
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
+  EXPECT_EQ(read_back(dir).values().back(), 4999);
+}
+
+// Its program hit `all` 198 times and `one` twice, with a buffer of 4 KiB, and was then killed.
+TEST(TraceFormat, StoredTraceOfVersion1Opens) {
+  ReadBack trace = read_back(PMUCAT_SOURCE_DIR "/tests/trace/version_1");
+  EXPECT_EQ(trace.discarded, 84);
+  ASSERT_EQ(trace.records.size(), 116);
+  EXPECT_EQ(trace.records[0].time, 1'798'229'672'423'657'745);
+  EXPECT_EQ(trace.records[0].fields, "{ page_faults_u = 0, dummy_u = 0, value = 84 }");
+  EXPECT_EQ(trace.records[114].fields, "{ dummy_u = 0 }");
+  EXPECT_EQ(trace.records[115].fields, R"({ read_failed = ( "bad_index" : container = 3 ), value = 7 })");
+  trace.records.resize(114);
+  EXPECT_EQ(trace.values(), sequence(84, 114));
+}
+
+// What is written today must be what the stored trace has, or else the format needs a new version.
+TEST_F(Tracing, WritesTheLayoutOfTheStoredTrace) {
+  const auto layout = [](const std::filesystem::path& trace) {
+    const std::string text = read_file(std::filesystem::directory_iterator(trace)->path() / "metadata");
+    const std::size_t begin = text.find("typealias integer { size = 64; align = 8; signed = false; map");
+    return text.substr(begin, text.find("\nevent {") - begin);
+  };
+  start();
+  trace::stop().value();
+  EXPECT_EQ(layout(dir), layout(PMUCAT_SOURCE_DIR "/tests/trace/version_1"));
+}
+
+}  // namespace
+}  // namespace pmucat::test
