@@ -8,3 +8,5 @@ endfunction()
 
 pmucat_example(read_loop read_loop.cpp)
 pmucat_example(read_loop_c read_loop.c)
+pmucat_example(trace_loop trace_loop.c)
+pmucat_example(trace_stages trace_stages.cpp)

@@ -14,3 +14,4 @@ endfunction()
 
 add_subdirectory(stat)
 add_subdirectory(encode)
+add_subdirectory(trace)

@@ -28,3 +28,8 @@ if(PMUCAT_BUILD_TOOLS)
   add_dependencies(vm_stat_test pmu-stat spin)
   set_property(TEST vm_stat PROPERTY ENVIRONMENT ARM64_VM_ICOUNT=shift=6,sleep=off ARM64_VM_FILES=${stat_files})
 endif()
+
+add_executable(trace_spin trace_spin.cpp)
+target_link_libraries(trace_spin PRIVATE pmucat::pmucat)
+add_test(NAME vm_trace COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/trace_test.sh ${CMAKE_CROSSCOMPILING_EMULATOR}
+                               $<TARGET_FILE:trace_spin>)

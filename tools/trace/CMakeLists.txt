@@ -1,0 +1,1 @@
+pmucat_tool(pmu-trace main.cpp)

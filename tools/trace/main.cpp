@@ -1,0 +1,121 @@
+#include <fmt/format.h>
+#include <unistd.h>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/trim.hpp>
+#include <pmucat/trace.hpp>
+
+#include <charconv>
+#include <cstdlib>
+#include <filesystem>
+#include <limits>
+#include <tuple>
+
+#include "tools/cli/child.hpp"
+#include "tools/cli/command_line.hpp"
+#include "tools/cli/diagnostic.hpp"
+
+namespace pmucat::trace_tool {
+namespace {
+
+constexpr const char* tool = "pmu-trace";
+constexpr int tracing_failed = 125;
+
+/// "4096", "64K", "16 MiB" or "1gb", all in powers of 1024.
+std::optional<std::size_t> parse_size(const std::string& given) {
+  const std::string text = boost::algorithm::to_lower_copy(boost::algorithm::trim_copy(given));
+  std::size_t count = 0;
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), count);
+  if (failure != std::errc() || count == 0) return std::nullopt;
+  const std::string unit = boost::algorithm::trim_copy(std::string(end));
+  if (unit.empty() || unit == "b") return count;
+  const std::size_t power = std::string_view("kmgt").find(unit.front());
+  const std::string rest = unit.substr(1);
+  if (power == std::string_view::npos || (!rest.empty() && rest != "b" && rest != "ib")) return std::nullopt;
+  const std::size_t shift = 10 * (power + 1);
+  if (count > std::numeric_limits<std::size_t>::max() >> shift) return std::nullopt;
+  return count << shift;
+}
+
+/// Gives the exit status if there is nothing more to do.
+std::optional<int> parse_options(int argc, char** argv, trace::Options& options, std::vector<std::string>& program) {
+  cli::CommandLine line(tool, "Run a program with its pmucat tracepoints on, and record counters to a CTF trace.",
+                        "Examples:\n"
+                        "  pmu-trace -e instructions,cycles -o trace -- ./forwarder\n"
+                        "  pmu-trace --points '.*pmu.read\\|e=cpu_cycles,l1d_cache' -o trace -- ./forwarder\n"
+                        "  babeltrace2 trace\n\n"
+                        "Exit status: the program's; 125 if tracing failed, 126 or 127 if the program cannot be run\n"
+                        "or found, 2 for a wrong call.");
+  std::vector<std::string> events;
+  std::vector<std::string> points;
+  std::vector<std::string> sizes;
+  std::string mode = "overwrite";
+  line.option("-e,--events", "EVENTS", events, "What to count; may be given more than once");
+  line.option("-o,--output", "DIR", options.dir, "The folder for the trace; it must not hold one");
+  line.option("--points", "REGEX", points, "Turn on only the tracepoints whose name has a match");
+  line.choice("--mode", {"overwrite", "discard"}, mode,
+              "A full buffer drops the oldest records (default), or new ones");
+  line.option("--buffer-size", "SIZE", sizes, "Bytes of records kept for each thread, as in 64K or 16M");
+  line.command("PROGRAM", program, "The program and its arguments");
+  if (const auto status = line.parse(argc, argv)) return status;
+
+  options.events = fmt::to_string(fmt::join(events, ","));
+  options.points = fmt::to_string(fmt::join(points, "\\|"));
+  options.mode = mode == "discard" ? trace::Mode::discard : trace::Mode::overwrite;
+  if (options.events.empty() && options.points.find("e=") == std::string::npos) {
+    return line.refuse("say what to count, as in -e instructions,cycles");
+  }
+  if (options.dir.empty()) return line.refuse("say where the trace goes, as in -o trace");
+  if (program.empty()) return line.refuse("give a program to run, as in -- ./forwarder");
+  if (sizes.empty()) return std::nullopt;
+  options.buffer_size = parse_size(sizes.back()).value_or(0);
+  if (options.buffer_size != 0) return std::nullopt;
+  return line.refuse("--buffer-size takes a whole number of bytes, K, M or G, from 4K to 16G");
+}
+
+/// Nothing ran, and an empty trace would stand in the way of the next try.
+void abandon(const std::filesystem::path& dir) {
+  std::ignore = trace::stop();
+  for (const auto& folder : std::filesystem::directory_iterator(dir)) {
+    if (!folder.path().string().ends_with(fmt::format("-{}", getpid()))) continue;
+    unlink((folder.path() / "metadata").c_str());
+    rmdir(folder.path().c_str());
+  }
+}
+
+int finish(int status) {
+  const Result<void> stopped = trace::stop();
+  if (stopped) return status;
+  if (stopped.error().code == Code::unknown_tracepoint) {
+    cli::print_note(tool, stopped.error().message + ", so the trace is empty");
+    return status;
+  }
+  cli::print_error(tool, stopped.error());
+  return tracing_failed;
+}
+
+int run_trace(int argc, char** argv) {
+  trace::Options options;
+  std::vector<std::string> program;
+  if (const auto status = parse_options(argc, argv, options, program)) return *status;
+  if (const auto started = trace::start(options); !started) {
+    const Error& error = started.error();
+    cli::print_error(tool, error, error.span == Span{} ? "" : options.events);
+    return error.code == Code::invalid_argument ? cli::wrong_call : tracing_failed;
+  }
+  const std::filesystem::path dir = std::filesystem::absolute(options.dir);
+  setenv(PMUCAT_TRACE_DIR_VARIABLE, dir.c_str(), 1);
+  cli::Child child(program);
+  if (const auto status = child.release(tool)) {
+    abandon(dir);
+    return *status;
+  }
+  return finish(*child.wait(std::nullopt));
+}
+
+}  // namespace
+}  // namespace pmucat::trace_tool
+
+int main(int argc, char** argv) {
+  using namespace pmucat::trace_tool;
+  return pmucat::cli::run_tool(tool, tracing_failed, [&] { return run_trace(argc, argv); });
+}
