@@ -3,8 +3,7 @@
 // has no PMU.
 #include <pmucat/group.hpp>
 
-#include <cinttypes>
-#include <cstdio>
+#include <iostream>
 #include <vector>
 
 namespace {
@@ -15,7 +14,7 @@ void work(std::size_t bytes) {
 }
 
 int fail(const pmucat::Error& error) {
-  std::fprintf(stderr, "read_loop: %s\n", error.message.c_str());
+  std::cerr << "read_loop: " << error.message << '\n';
   return 1;
 }
 
@@ -24,7 +23,7 @@ int measure(const pmucat::Group& group) {
   work(1 << 20);
   const pmucat::Count spent = group.read(0) - start;
   if (!spent) return fail(spent.error());
-  std::printf("warm-up: %" PRIu64 " %s\n", *spent, group.name(0).data());
+  std::cout << "warm-up: " << *spent << ' ' << group.name(0) << '\n';
 
   std::vector<std::uint64_t> counts(group.size());
   for (std::size_t round = 1; round <= 4; ++round) {
@@ -32,9 +31,9 @@ int measure(const pmucat::Group& group) {
     work(round << 20);
     if (const auto status = group.read_since(counts, counts); !status) return fail(status.error());
 
-    std::printf("%zu MiB:", round);
-    for (std::size_t i = 0; i < counts.size(); ++i) std::printf("  %" PRIu64 " %s", counts[i], group.name(i).data());
-    std::putchar('\n');
+    std::cout << round << " MiB:";
+    for (std::size_t i = 0; i < counts.size(); ++i) std::cout << "  " << counts[i] << ' ' << group.name(i);
+    std::cout << '\n';
   }
   return 0;
 }
@@ -44,11 +43,11 @@ int measure(const pmucat::Group& group) {
 int main(int argc, char** argv) {
   auto group = pmucat::Group::open(argc > 1 ? argv[1] : "instructions:u,cycles:u");
   if (!group && argc == 1) {
-    std::printf("%s\n", group.error().message.c_str());
+    std::cout << group.error().message << '\n';
     group = pmucat::Group::open("page-faults:u,task-clock:u");
   }
   if (!group) return fail(group.error());
 
-  if (const auto fast = group->fast_path(0); !fast) std::printf("%s\n", fast.error().message.c_str());
+  if (const auto fast = group->fast_path(0); !fast) std::cout << fast.error().message << '\n';
   return measure(*group);
 }

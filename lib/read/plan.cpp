@@ -71,7 +71,7 @@ std::vector<const Encoding*> first_encodings(std::span<const Encoding> encodings
     if (!have_string || std::ranges::none_of(firsts, same_event)) firsts.push_back(&encoding);
     if (firsts.size() > Group::max_size) break;
   }
-  if (have_string) std::ranges::stable_sort(firsts, {}, [](const Encoding* first) { return first->span.offset; });
+  if (have_string) std::ranges::sort(firsts, {}, [](const Encoding* first) { return first->span.offset; });
   return firsts;
 }
 

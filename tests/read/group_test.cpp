@@ -9,6 +9,12 @@
 
 #include "tests/read/events.hpp"
 
+// AddressSanitizer's fake stack takes fresh pages as it goes, which would add to the faults.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" [[gnu::visibility("default")]] const char* __asan_default_options() {
+  return "detect_stack_use_after_return=0";
+}
+
 namespace pmucat::test {
 namespace {
 
@@ -177,7 +183,7 @@ TEST_F(GroupTest, AForkedChildCannotReadAndDoesNotStopTheParent) {
 
 TEST_F(GroupTest, NamesTheLimitOnOpenFiles) {
   in_child([] {
-    const auto limit = static_cast<rlim_t>(next_descriptor() + 1);
+    const auto limit = static_cast<rlim_t>(next_descriptor()) + 1;
     const rlimit files{limit, limit};
     setrlimit(RLIMIT_NOFILE, &files);
     EXPECT_THAT(Group::open({dummy(), dummy()}), FailsWith(Code::system, "ulimit -n"));

@@ -71,7 +71,7 @@ TEST_F(Trapped, SignExtendsFromEachWidth) {
   pages[0].offset = 100;
   for (const auto& [width, raw, count] : cases) {
     pages[0].pmc_width = width;
-    pmu.counter = [raw = raw](std::uint32_t) { return raw; };
+    pmu.counter = [value = raw](std::uint32_t) { return value; };
     EXPECT_EQ(*group->read(0), count) << width << " bits, " << std::hex << raw;
   }
 }

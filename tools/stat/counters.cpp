@@ -157,6 +157,7 @@ Result<std::vector<Row>> Counters::take() {
     if (auto updated = update(group); !updated) return std::move(updated).error();
   }
   std::vector<Row> rows;
+  rows.reserve(events_.size());
   for (const Encoding& event : events_) rows.push_back(row_of(event));
   return rows;
 }

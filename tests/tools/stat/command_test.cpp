@@ -49,8 +49,8 @@ TEST_F(Stat, LabelsAnEventWithItsNameTerm) {
 TEST_F(Stat, PassesOnTheExitStatus) {
   EXPECT_EQ(stat_script("exit 42").status, 42);
   EXPECT_EQ(stat_script("kill -KILL $$").status, 128 + SIGKILL);
-  EXPECT_EQ(run({"env", "--ignore-signal=CHLD", PMUCAT_BINARY_DIR "/bin/pmu-stat", "-e", "dummy:u", "false"}).status,
-            1);
+  const std::string tool = PMUCAT_BINARY_DIR "/bin/pmu-stat";
+  EXPECT_EQ(run({"env", "--ignore-signal=CHLD", tool, "-e", "dummy:u", "false"}).status, 1);
 }
 
 TEST_F(Stat, PassesOnSignalsAndStillReports) {
