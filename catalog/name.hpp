@@ -25,7 +25,13 @@ inline constexpr std::size_t max_name_length = 160;
 /// The same for every spelling of a name, and on every byte order, since the generator may run on another machine.
 [[nodiscard]] std::uint32_t hash_name(std::string_view name);
 
+/// Whether `size` bytes of each fold to the same.
+[[nodiscard]] bool same_folded(const char* left, const char* right, std::size_t size);
+
 /// Whether two spellings fold to the same name.
-[[nodiscard]] bool same_name(std::string_view left, std::string_view right);
+[[nodiscard]] inline bool same_name(std::string_view left, std::string_view right) {
+  if (left.size() != right.size()) return false;
+  return left.empty() || (fold(left[0]) == fold(right[0]) && same_folded(left.data(), right.data(), left.size()));
+}
 
 }  // namespace pmucat::catalog

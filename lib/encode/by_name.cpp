@@ -50,7 +50,7 @@ void find_in_tables(const System& system, std::string_view text, Match& match) {
   for (const Pmu& pmu : system.cores()) {
     if (const Meaning meaning = meaning_on(pmu, text, name); meaning.names_event()) match.meanings.push_back(meaning);
   }
-  if (name == nullptr || !is_uncore_name(system, *name)) return;
+  if (!match.meanings.empty() || name == nullptr || !is_uncore_name(system, *name)) return;
   for (const Pmu& pmu : system.others()) {
     if (const catalog::Entry* entry = pmu.find(*name)) match.meanings.push_back({&pmu, name, entry});
   }
@@ -93,8 +93,21 @@ bool find_as_perf(const Job& job, Match& match) {
   return false;
 }
 
+/// Whether no name of the catalogue goes on from the matched one with a dot.
+bool has_no_longer_name(const catalog::Catalog& catalog, const Match& match) {
+  const catalog::Name* name = match.meanings[0].name;
+  if (name == nullptr || name == &catalog.names.back()) return name != nullptr;
+  const std::string_view text = catalog.text_of(*name);
+  const std::string_view next = catalog.text_of(name[1]);
+  return !next.starts_with(text) || next[text.size()] > '.';
+}
+
 void find_longest(const Job& job, Match& match) {
   const Words chain = job.event.chain;
+  // Most names are an event and one umask.
+  if (chain.size() > 2 && find_name(job.system, chain, 2, match) && has_no_longer_name(job.system.catalog(), match))
+    return;
+  match = {};
   const auto fits = [&](const Word& word) { return word.offset - chain.front().offset < catalog::max_name_length; };
   for (std::size_t count = std::ranges::partition_point(chain, fits) - chain.begin(); count > 0; --count) {
     if (find_name(job.system, chain, count, match)) return;
@@ -190,6 +203,16 @@ Result<bool> encode_with_rest(const Job& job, const Match& match) {
 }
 
 }  // namespace
+
+Meaning whole_vendor_name(const System& system, std::string_view text) {
+  const catalog::Name* name = system.catalog().find(text);
+  const Pmu& core = system.cores().front();
+  if (name == nullptr || core.hybrid || find_generic(text)) return {};
+  const std::size_t colon = text.find(':');
+  if (colon != std::string_view::npos && is_perf_cluster({.key = text.substr(colon + 1)})) return {};
+  const Meaning meaning{&core, name, core.find(*name)};
+  return meaning.is_from(catalog::Origin::vendor) ? meaning : Meaning{};
+}
 
 Result<bool> encode_by_name(const Job& job) {
   if (job.event.breakpoint) return false;

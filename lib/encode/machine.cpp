@@ -1,5 +1,6 @@
 #include <pmucat/machine.hpp>
 
+#include "lib/encode/bits.hpp"
 #include "lib/encode/encode.hpp"
 #include "lib/syntax/text.hpp"
 
@@ -19,6 +20,20 @@ Error several_encodings(std::string_view events, const encode::Encodings& all) {
       {0, events.size()}};
 }
 
+Result<Encoding> encode_whole(const encode::Meaning& meaning, Span span) {
+  Result<Encoding> result(std::in_place);
+  result->span = span;
+  if (auto done = encode::encode_meaning(meaning, span, *result); !done) result = std::move(done).error();
+  return result;
+}
+
+Result<Encoding> encode_one(const machine::System& system, std::string_view events) {
+  encode::Encodings all;
+  if (auto done = encode::encode_string(system, events, all); !done) return std::move(done).error();
+  if (all.size() > 1) return several_encodings(events, all);
+  return all.front();
+}
+
 }  // namespace
 
 Result<Machine> Machine::open(const MachineOptions& options) {
@@ -28,10 +43,8 @@ Result<Machine> Machine::open(const MachineOptions& options) {
 }
 
 Result<Encoding> Machine::encode(std::string_view events) const {
-  encode::Encodings all;
-  if (auto done = encode::encode_string(*system_, events, all); !done) return std::move(done).error();
-  if (all.size() > 1) return several_encodings(events, all);
-  return all.front();
+  const encode::Meaning meaning = encode::whole_vendor_name(*system_, events);
+  return meaning.names_event() ? encode_whole(meaning, {0, events.size()}) : encode_one(*system_, events);
 }
 
 Result<std::vector<Encoding>> Machine::encode_all(std::string_view events) const {

@@ -1,6 +1,7 @@
 #include "lib/encode/modifiers.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "catalog/name.hpp"
 #include "lib/syntax/number.hpp"
@@ -69,10 +70,13 @@ constexpr std::string_view colliding_letters = "eIHG";
 constexpr Modifier raw_umask = {"u", Kind::number, "umask"};
 
 const Modifier* find_modifier(std::string_view key) {
-  const auto* found = std::ranges::find_if(modifiers, [&](const Modifier& modifier) {
-    return !key.empty() && catalog::fold(key.front()) == modifier.key[0] && catalog::same_name(key, modifier.key);
-  });
-  return found == std::end(modifiers) ? nullptr : found;
+  if (key.empty()) return nullptr;
+  const char initial = catalog::fold(key.front());
+  for (const Modifier& modifier : modifiers) {
+    if (modifier.key[0] != initial) continue;
+    if (key.size() == 1 ? modifier.key[1] == '\0' : catalog::same_name(key, modifier.key)) return &modifier;
+  }
+  return nullptr;
 }
 
 /// A modifier and its value as written, which Intel joins with no `=`: `c1`, `e1`, `eq1`, `u0x03`.
@@ -164,10 +168,11 @@ Result<void> read_cluster(const Word& word, Request& request) {
 /// One cluster is perf's. Several words are libpfm's if one of them is, and none is perf's alone.
 Dialect guess_dialect(const WordList& words) {
   if (words.size() == 1 && words[0]->separator != '.' && is_perf_cluster(*words[0])) return Dialect::perf;
+  if (std::ranges::any_of(words, [](const Word* word) { return word->has_value || word->separator == '.'; }))
+    return Dialect::libpfm;
   bool libpfm_only = false;
   bool perf_only = false;
   for (const Word* word : words) {
-    if (word->has_value || word->separator == '.') return Dialect::libpfm;
     const bool perf = is_perf_cluster(*word);
     const bool libpfm = use_of(*word).modifier != nullptr;
     libpfm_only |= libpfm && !perf;
@@ -203,9 +208,14 @@ Result<void> read_word(const Word& word, Dialect dialect, Request& request) {
 }  // namespace
 
 bool is_perf_cluster(const Word& word) {
-  return !word.has_value && !word.key.empty() && std::ranges::all_of(word.key, [](char letter) {
-    return letter == 'p' || letter == 'R' || std::ranges::find(perf_letters, letter) != perf_letters.end();
-  });
+  static constexpr auto letters = [] {
+    std::array<bool, 256> set{};
+    for (const char letter : perf_letters) set[letter] = true;
+    set['p'] = set['R'] = true;
+    return set;
+  }();
+  return !word.has_value && !word.key.empty() &&
+         std::ranges::all_of(word.key, [](unsigned char letter) { return letters[letter]; });
 }
 
 bool is_modifier(const Word& word) {

@@ -45,9 +45,7 @@ Result<void> Request::set_flag(Flag flag, bool value, const syntax::Word& word) 
 }
 
 Result<bool> Request::take_number(const syntax::Word& word) {
-  const auto is = [&](std::string_view key) {
-    return word.key.size() == key.size() && catalog::same_name(word.key, key);
-  };
+  const auto is = [&](std::string_view key) { return catalog::same_name(word.key, key); };
   if (is("precise")) return set_number(precise, word, most_precise);
   if (is("cpu")) return set_number(cpu, word, std::numeric_limits<int>::max());
   const bool frequency = is("freq");

@@ -46,9 +46,11 @@ Result<Placement> place(const Setting& setting, const Meaning& meaning) {
         "a generic event has no field " + syntax::quoted(named->name) + "; use the vendor's name for the event",
         word.span()};
   }
-  const std::uint64_t largest = detail::max_value(field);
-  const auto range = [&] { return "0 to " + std::to_string(largest) + " (" + syntax::hex(largest) + ")"; };
-  if (setting.bare && largest > 1) {
+  const auto range = [&] {
+    const std::uint64_t largest = detail::max_value(field);
+    return "0 to " + std::to_string(largest) + " (" + syntax::hex(largest) + ")";
+  };
+  if (setting.bare && !std::has_single_bit(field.mask)) {
     return Error{Code::missing_parameter, syntax::quoted(word.key) + " needs a value, from " + range(), word.span()};
   }
   detail::Config bits{};
@@ -84,11 +86,11 @@ Result<void> add_placement(const Placement& next, Placements& placements) {
   return {};
 }
 
-/// Whether some event of the table sets `named` along with this event's code.
+/// Whether some event of the table sets `named` along with this event's code. True if no table gave the event.
 bool code_uses_field(const Meaning& meaning, const Encoding& event, const NamedField& named) {
   const machine::Pmu& pmu = *meaning.pmu;
   const std::uint64_t bit = pmu.layout().bit_of(named);
-  if ((event.source.fields & bit) != 0) return true;
+  if (meaning.entry == nullptr || (event.source.fields & bit) != 0) return true;
   return std::ranges::any_of(pmu.catalog.names, [&](const catalog::Name& name) {
     const catalog::Entry* entry = pmu.find(name);
     if (entry == nullptr) return false;
@@ -99,12 +101,9 @@ bool code_uses_field(const Meaning& meaning, const Encoding& event, const NamedF
 }
 
 /// The kernel ignores config1 for a core event that has no extra register, so a modifier for it would do nothing.
-Result<void> check_extra_register(const Placement& placement, const Meaning& meaning, const Encoding& event) {
-  const Setting& setting = *placement.setting;
-  if (!setting.extra_register || meaning.entry == nullptr) return {};
-  if (code_uses_field(meaning, event, *placement.named)) return {};
-  return Error{Code::conflict, syntax::quoted(event.name) + " has no use for " + syntax::quoted(setting.word->key),
-               setting.word->span()};
+Error unused_register(const Setting& setting, const Encoding& event) {
+  return {Code::conflict, syntax::quoted(event.name) + " has no use for " + syntax::quoted(setting.word->key),
+          setting.word->span()};
 }
 
 Result<void> check_parameters(const machine::Alias& alias, const Placements& placements, Span span) {
@@ -128,11 +127,11 @@ Result<void> apply_settings(const Meaning& meaning, std::span<const Setting> set
   for (const Setting& setting : settings) {
     const auto placement = place(setting, meaning);
     if (!placement) return placement.error();
+    if (setting.extra_register && !code_uses_field(meaning, encoding, *placement->named))
+      return unused_register(setting, encoding);
     if (auto done = add_placement(*placement, placements); !done) return done;
   }
-  for (const Placement& placement : placements) {
-    if (auto done = check_extra_register(placement, meaning, encoding); !done) return done;
-  }
+
   for (const Placement& placement : placements) encoding.config[placement.field.word] &= ~placement.field.mask;
   for (const Placement& placement : placements) {
     encoding.config[placement.field.word] |= placement.bits;

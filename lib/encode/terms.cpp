@@ -7,9 +7,7 @@
 namespace pmucat::encode {
 
 Result<bool> take_common_term(const syntax::Word& term, Request& request) {
-  const auto is = [&](std::string_view key) {
-    return term.key.size() == key.size() && catalog::same_name(term.key, key);
-  };
+  const auto is = [&](std::string_view key) { return catalog::same_name(term.key, key); };
   if (is("period") || is("freq")) return request.take_number(term);
   if (is("name") || is("metric-id")) {
     if (!term.has_value)

@@ -65,9 +65,8 @@ Result<void> read_into(Layout& layout, const std::string& folder) {
 }  // namespace
 
 const NamedField* Layout::find(std::string_view name) const {
-  const auto found = std::ranges::find_if(fields, [&](const NamedField& named) {
-    return named.name.size() == name.size() && catalog::same_name(named.name, name);
-  });
+  const auto found =
+      std::ranges::find_if(fields, [&](const NamedField& named) { return catalog::same_name(named.name, name); });
   return found == fields.end() ? nullptr : &*found;
 }
 

@@ -23,6 +23,7 @@ struct Recorder {
   const char* furthest = text.data();
   const char* expected = "";
   const char* event_end = nullptr;
+  bool has_braces = text.find('{') != std::string_view::npos;
   char separator = '\0';
   EventList::EventMarks event{};
   EventList::ItemMarks item{};
@@ -175,7 +176,10 @@ constexpr auto event = mark<&Recorder::begin_event> >> (breakpoint | chain) >> m
                        >> mark<&Recorder::end_event>;
 
 constexpr auto closing_brace = record<&Recorder::end_group>(symbol('}')) | missing("',' or the closing '}'");
-constexpr auto opening_brace = run<name_set, 0> >> blanks >> symbol('{') >> blanks;
+// Saves looking past the first name of every event for a brace.
+constexpr Primitive if_any_braces{
+    [](const char*& /*at*/, const char* /*end*/, Recorder& recorder) { return recorder.has_braces; }};
+constexpr auto opening_brace = if_any_braces >> run<name_set, 0> >> blanks >> symbol('{') >> blanks;
 constexpr auto group = opening_brace >> (event % comma) >> blanks >> closing_brace >> *link;
 constexpr auto item = mark<&Recorder::begin_item> >> (group | event) >> mark<&Recorder::end_item>;
 constexpr auto event_list = -x3::lit("\xef\xbb\xbf") >> blanks >> (item % comma) >> blanks >>
