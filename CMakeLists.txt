@@ -5,6 +5,7 @@ option(PMUCAT_BUILD_TOOLS "Build the pmu-* programs" ${PROJECT_IS_TOP_LEVEL})
 option(PMUCAT_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(PMUCAT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PMUCAT_WERROR "Treat compiler warnings as errors" OFF)
+option(PMUCAT_FUZZ "Link the libFuzzer targets; see the fuzz preset" OFF)
 
 include(GNUInstallDirs)
 include(cmake/settings.cmake)
