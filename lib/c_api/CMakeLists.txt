@@ -1,4 +1,5 @@
 pmucat_component(c_api
+  encodings.cpp
   error.cpp
   group.cpp
   group_events.cpp
