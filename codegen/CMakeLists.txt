@@ -14,5 +14,5 @@ function(pmucat_codegen_program name)
                                            RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
 
-pmucat_codegen_program(pmucat-generate emit.cpp generate.cpp)
+pmucat_codegen_program(pmucat-generate emit.cpp generate.cpp model_headers.cpp)
 pmucat_codegen_program(pmucat-import import/changes.cpp import/lost_bits.cpp import/main.cpp import/tree_copy.cpp)

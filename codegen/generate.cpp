@@ -9,6 +9,7 @@
 #include "codegen/extra_events.hpp"
 #include "codegen/file.hpp"
 #include "codegen/model_builder.hpp"
+#include "codegen/model_headers.hpp"
 #include "codegen/sources.hpp"
 #include "codegen/text.hpp"
 
@@ -92,6 +93,7 @@ void generate(const Options& options) {
   write_file(options.output + "/builtin.cpp", emit_catalog(packed));
   write_file(options.output + "/descriptions.cpp", emit_descriptions(packed));
   write_file(options.output + "/rule_files.cpp", emit_rule_files(rule_files));
+  write_model_headers(packed.view(), options.output);
 }
 
 }  // namespace

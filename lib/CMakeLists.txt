@@ -11,8 +11,10 @@ endif()
 
 foreach(library IN LISTS pmucat_libraries)
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-                                               $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/catalog/include>)
-  target_compile_features(${library} PUBLIC cxx_std_20)
+                                               $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/catalog/include>
+                                               $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/generated/include>)
+  # A project that enables only C has no C++ compiler to ask for a standard.
+  target_compile_features(${library} PUBLIC $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>)
   target_link_libraries(${library} PUBLIC Threads::Threads)
 endforeach()
 include_directories(include)
