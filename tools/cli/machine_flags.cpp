@@ -8,8 +8,12 @@
 
 namespace pmucat::cli {
 
-void MachineFlags::add_to(CommandLine& command_line) {
-  command_line.option("--cpu", "MODEL|CPUID", cpu, "Answer for this CPU, not this host: skylakex, GenuineIntel-6-55-4");
+void MachineFlags::add_to(CommandLine& command_line, std::vector<std::string>* cpus) {
+  const auto add_cpu = [&](auto& value) {
+    command_line.option("--cpu", "MODEL|CPUID", value,
+                        "Answer for this CPU, not this host: skylakex, GenuineIntel-6-55-4");
+  };
+  cpus != nullptr ? add_cpu(*cpus) : add_cpu(cpu);
   command_line.option("--sysfs", "DIR", sysfs, "Read PMUs from DIR in place of /sys; with --cpu alone none is read");
   command_line.option(
       "--tables", "PATH", tables,

@@ -16,7 +16,8 @@ struct MachineFlags {
   std::string dialect;
   std::vector<std::string> tables;
 
-  void add_to(CommandLine& command_line);
+  /// With `cpus`, --cpu may be repeated, and fills that in place of `cpu`.
+  void add_to(CommandLine& command_line, std::vector<std::string>* cpus = nullptr);
   [[nodiscard]] Result<MachineOptions> options() const;
   [[nodiscard]] Result<Machine> open() const;
 };

@@ -7,6 +7,7 @@
 #include "tools/cli/json_line.hpp"
 #include "tools/cli/machine_flags.hpp"
 #include "tools/encode/formats.hpp"
+#include "tools/encode/header.hpp"
 
 namespace pmucat::tools {
 namespace {
@@ -19,6 +20,7 @@ constexpr const char* examples = R"(Examples:
   pmu-encode --format json '{cycles,instructions}:u' msr/tsc/
   pmu-encode --explain skx::L2_RQSTS:MISS:c=1:i
   pmu-encode --cpu amdzen4 --format raw - < events.txt
+  pmu-encode --format header l2_rqsts.all_demand_miss:u > events.h
 
 Exit status: 0, or 1 if any string was refused (the others are still answered), or 2 for a wrong call.)";
 
@@ -75,18 +77,25 @@ int run(int argc, char** argv) {
   cli::CommandLine command_line(tool, "Turns event names into the perf_event_attr that counts them.", examples);
   std::vector<std::string> events;
   std::string format = "text";
+  std::string prefix;
   bool explain = false;
   cli::MachineFlags machine_flags;
   command_line.arguments("EVENT", events, "In perf's, libpfm's or Intel's spelling; - reads one a line");
-  machine_flags.add_to(command_line);
-  command_line.choice("--format", {"text", "json", "raw", "perf", "c"}, format,
-                      "Text, JSON Lines, a raw code, a string for perf or a C initialiser");
+  std::vector<std::string> cpus;
+  machine_flags.add_to(command_line, &cpus);
+  command_line.choice("--format", {"text", "json", "raw", "perf", "c", "header"}, format,
+                      "Text, JSON Lines, a raw code, a string for perf, a C initialiser, or a C header for all models");
+  command_line.option("--prefix", "NAME", prefix, "Start the events' names in a header with NAME, not pmu_event_");
   command_line.flag("--explain", explain, "Show which field fills which bits, and the table that they came from");
   if (const auto status = command_line.parse(argc, argv)) return *status;
   if (cli::no_inputs(events)) return command_line.refuse("give an event, or - to read them from standard input");
   if (explain && format != "text" && format != "json")
     return command_line.refuse("--explain goes with text or JSON output");
+  if (format == "header") return print_header({tool, machine_flags, cpus, prefix, events});
+  if (cpus.size() > 1 || !prefix.empty())
+    return command_line.refuse("--prefix, and more than one --cpu, go with --format header");
 
+  if (!cpus.empty()) machine_flags.cpu = cpus.front();
   auto machine = machine_flags.open();
   if (!machine) {
     cli::print_error(tool, machine.error());

@@ -1,6 +1,8 @@
 // The C++ API.
 #pragma once
 
+#include <pmucat/constant_encoding.hpp>
+#include <pmucat/cpu_rules.hpp>
 #include <pmucat/encoding.hpp>
 #include <pmucat/error.hpp>
 #include <pmucat/explain.hpp>
