@@ -1,0 +1,15 @@
+# How programs link the libraries, in this build tree and once they are installed.
+
+# A project that enables only C links with the C compiler, which does not add C++'s run-time library.
+set(pmucat_cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(FILTER pmucat_cxx_runtime INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|c\\+\\+abi|m)$")
+list(REMOVE_DUPLICATES pmucat_cxx_runtime)
+foreach(library IN LISTS pmucat_cxx_runtime)
+  target_link_libraries(pmucat INTERFACE $<$<LINK_LANGUAGE:C>:${library}>)
+endforeach()
+
+if(TARGET pmucat_shared)
+  set(version_script ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  target_link_options(pmucat_shared PRIVATE LINKER:--version-script=${version_script})
+  set_property(TARGET pmucat_shared APPEND PROPERTY LINK_DEPENDS ${version_script})
+endif()
