@@ -10,3 +10,29 @@ pmucat_example(read_loop read_loop.cpp)
 pmucat_example(read_loop_c read_loop.c)
 pmucat_example(trace_loop trace_loop.c)
 pmucat_example(trace_stages trace_stages.cpp)
+pmucat_example(encode encode.cpp)
+pmucat_example(encode_c encode.c)
+pmucat_example(kselftest kselftest.c)
+
+if(PMUCAT_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)
+  find_package(GTest REQUIRED)
+  pmucat_example(googletest googletest.cpp)
+  target_link_libraries(googletest PRIVATE GTest::gtest_main)
+endif()
+
+# These two name models and events that a limited catalogue may lack.
+if(NOT PMUCAT_MODELS)
+  pmucat_example(compile_time compile_time.cpp)
+  if(TARGET pmu-encode AND NOT CMAKE_CROSSCOMPILING)
+    set(generated ${PROJECT_BINARY_DIR}/generated/examples)
+    file(MAKE_DIRECTORY ${generated})
+    add_custom_command(
+      OUTPUT ${generated}/events.h
+      COMMAND pmu-encode --format header page-faults:u l2_rqsts.all_demand_miss:u > events.tmp
+      COMMAND ${CMAKE_COMMAND} -E rename events.tmp events.h
+      DEPENDS pmu-encode
+      WORKING_DIRECTORY ${generated})
+    add_executable(kselftest_header kselftest_header.c ${generated}/events.h)
+    target_include_directories(kselftest_header PRIVATE ${generated})
+  endif()
+endif()

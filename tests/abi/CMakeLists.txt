@@ -1,0 +1,6 @@
+if(TARGET pmucat_shared)
+  set(check ${CMAKE_CURRENT_SOURCE_DIR}/check-symbols)
+  set(arguments $<TARGET_FILE:pmucat_shared> ${CMAKE_CURRENT_SOURCE_DIR}/symbols.txt)
+  add_test(NAME abi COMMAND ${check} ${arguments})
+  add_custom_target(update-symbols COMMAND ${check} --update ${arguments} DEPENDS pmucat_shared VERBATIM)
+endif()

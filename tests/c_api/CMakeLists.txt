@@ -1,0 +1,5 @@
+pmucat_test(c_api examples.cpp machine.cpp)
+add_dependencies(c_api_test encode encode_c googletest kselftest)
+if(TARGET kselftest_header)
+  add_dependencies(c_api_test compile_time kselftest_header)
+endif()

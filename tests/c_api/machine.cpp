@@ -1,0 +1,160 @@
+#include <gmock/gmock.h>
+#include <pmucat/pmucat.h>
+
+#include <memory>
+
+#include "tests/support/fake_sysfs.hpp"
+
+namespace pmucat::test {
+namespace {
+
+using testing::HasSubstr;
+using MachinePtr = std::unique_ptr<pmucat_machine, decltype(&pmucat_close)>;
+using EncodingsPtr = std::unique_ptr<pmucat_encodings, decltype(&pmucat_encodings_free)>;
+
+MachinePtr open_machine(const char* cpu, const char* sysfs = nullptr) {
+  return {pmucat_open(cpu, sysfs, nullptr), pmucat_close};
+}
+
+/// The machine is closed before this returns.
+EncodingsPtr encode_all(const char* cpu, const char* events, const char* sysfs = nullptr) {
+  return {pmucat_encode_all(open_machine(cpu, sysfs).get(), events, nullptr), pmucat_encodings_free};
+}
+
+perf_event_attr attr_at(const EncodingsPtr& all, std::size_t index) {
+  perf_event_attr attr{};
+  EXPECT_EQ(pmucat_encodings_attr(all.get(), index, &attr, sizeof attr, nullptr), 0);
+  return attr;
+}
+
+TEST(CMachine, EncodesOneEventAndNamesItsModel) {
+  const MachinePtr machine = open_machine("GenuineIntel-6-55-4");
+  EXPECT_STREQ(pmucat_cpu(machine.get()), "GenuineIntel-6-55-4");
+  EXPECT_STREQ(pmucat_model(machine.get()), "skylakex");
+  EXPECT_STREQ(pmucat_model(open_machine("GenuineIntel-99-1-0").get()), "");
+  perf_event_attr attr;
+  ASSERT_EQ(pmucat_encode(machine.get(), "l2_rqsts.all_demand_miss:u", &attr, sizeof attr, nullptr), 0);
+  EXPECT_EQ(attr.type, PERF_TYPE_RAW);
+  EXPECT_EQ(attr.size, sizeof attr);
+  EXPECT_EQ(attr.config, 0x2724);
+  EXPECT_TRUE(attr.exclude_kernel);
+}
+
+TEST(CMachine, ReportsCodePlaceAndSuggestions) {
+  const MachinePtr machine = open_machine("skylakex");
+  const char* events = "cycles,l2_rqsts.all_demand_mis";
+  pmucat_error error;
+  EXPECT_EQ(pmucat_encode_all(machine.get(), events, &error), nullptr);
+  EXPECT_EQ(error.code, PMUCAT_UNKNOWN_EVENT);
+  EXPECT_EQ(error.offset, 7);
+  EXPECT_THAT(error.message, HasSubstr("did you mean l2_rqsts.all_demand_miss?"));
+
+  char buffer[25];
+  EXPECT_EQ(pmucat_suggest(machine.get(), events, 0, buffer, sizeof buffer, nullptr), 0);
+  EXPECT_STREQ(buffer, "l2_rqsts.all_demand_miss");
+  EXPECT_EQ(pmucat_suggest(machine.get(), events, 0, buffer, sizeof buffer - 1, nullptr), PMUCAT_INVALID_ARGUMENT);
+  EXPECT_EQ(pmucat_suggest(machine.get(), events, 100, buffer, sizeof buffer, nullptr), 0);
+  EXPECT_STREQ(buffer, "");
+}
+
+TEST(CMachine, GivesEachCoreTypeWithItsCpusAndLeader) {
+  FakeSysfs sysfs;
+  sysfs.intel_pmu("cpu_core", 4, {{"cpus", "0-15"}}).intel_pmu("cpu_atom", 10, {{"cpus", "16-23"}});
+  const char* event = "br_inst_retired.all_branches";
+  perf_event_attr attr;
+  pmucat_error error;
+  EXPECT_EQ(pmucat_encode(open_machine("alderlake", sysfs.path().c_str()).get(), event, &attr, sizeof attr, &error),
+            PMUCAT_SEVERAL_ENCODINGS);
+  EXPECT_THAT(error.message, HasSubstr("pmucat_encode_all"));
+
+  const EncodingsPtr all = encode_all("alderlake", "{cycles,br_inst_retired.all_branches}", sysfs.path().c_str());
+  ASSERT_EQ(pmucat_encodings_size(all.get()), 4);
+  const pmucat_encoding& last = *pmucat_encodings_at(all.get(), 3);
+  EXPECT_STREQ(last.pmu, "cpu_atom");
+  EXPECT_STREQ(last.cpus, "16-23");
+  EXPECT_STREQ(last.name, event);
+  EXPECT_EQ(last.leader_index, 2);
+  EXPECT_EQ(last.offset, 8);
+  EXPECT_EQ(last.cpu, -1);
+  EXPECT_TRUE(last.core);
+  EXPECT_EQ(attr_at(all, 2).config, 10ULL << 32);
+  EXPECT_EQ(attr_at(all, 3).type, 10);
+  EXPECT_EQ(attr_at(all, 3).config, 0xc4);
+  EXPECT_EQ(pmucat_encodings_at(all.get(), 4), nullptr);
+}
+
+TEST(CMachine, GivesScaleUnitAndLabel) {
+  FakeSysfs sysfs;
+  sysfs.pmu("power", {{"type", "9"},
+                      {"cpumask", "0"},
+                      {"format/event", "config:0-7"},
+                      {"events/energy-pkg", "event=2"},
+                      {"events/energy-pkg.scale", "0.25"},
+                      {"events/energy-pkg.unit", "Joules"}});
+  const EncodingsPtr all = encode_all("skylakex", "power/energy-pkg,name=socket/", sysfs.path().c_str());
+  ASSERT_EQ(pmucat_encodings_size(all.get()), 1);
+  const pmucat_encoding& energy = *pmucat_encodings_at(all.get(), 0);
+  EXPECT_EQ(energy.scale, 0.25);
+  EXPECT_STREQ(energy.unit, "Joules");
+  EXPECT_STREQ(energy.label, "socket");
+  EXPECT_TRUE(energy.cpu_wide);
+}
+
+TEST(CMachine, CanonicalStringsEncodeToTheSame) {
+  const EncodingsPtr all = encode_all("skylakex", "{cycles,skx::L2_RQSTS:MISS:c=1:i}");
+  const EncodingsPtr again = encode_all("skylakex", pmucat_encodings_canonical(all.get()));
+  ASSERT_EQ(pmucat_encodings_size(again.get()), 2);
+  EXPECT_EQ(pmucat_encodings_at(again.get(), 1)->leader_index, 0);
+  EXPECT_EQ(attr_at(again, 1).config, 0x180'3f24);
+  EXPECT_EQ(attr_at(encode_all("skylakex", pmucat_encodings_at(all.get(), 1)->canonical), 0).config, 0x180'3f24);
+}
+
+TEST(CMachine, BindsOnlyATypeThatIsUnknown) {
+  const EncodingsPtr all = encode_all("alderlake", "instructions");
+  perf_event_attr attr;
+  EXPECT_EQ(pmucat_encodings_attr(all.get(), 1, &attr, sizeof attr, nullptr), PMUCAT_UNKNOWN_TYPE);
+  EXPECT_EQ(pmucat_encodings_bind(all.get(), 0, 8, nullptr), 0);
+  EXPECT_EQ(pmucat_encodings_bind(all.get(), 1, 8, nullptr), 0);
+  EXPECT_EQ(attr_at(all, 0).config, 0x4'0000'0001);
+  EXPECT_EQ(attr_at(all, 1).config, 0x8'0000'0001);
+}
+
+TEST(CMachine, ChoosesTheDialect) {
+  for (const int dialect : {PMUCAT_DIALECT_PERF, PMUCAT_DIALECT_LIBPFM}) {
+    const MachinePtr machine(pmucat_open_with_dialect(open_machine("skylakex").get(), dialect, nullptr), pmucat_close);
+    perf_event_attr attr;
+    ASSERT_EQ(pmucat_encode(machine.get(), "l2_rqsts.miss:e", &attr, sizeof attr, nullptr), 0);
+    EXPECT_EQ(attr.config, dialect == PMUCAT_DIALECT_PERF ? 0x3f24 : 0x4'3f24);
+    EXPECT_EQ(attr.exclusive, dialect == PMUCAT_DIALECT_PERF);
+  }
+}
+
+TEST(CMachine, RefusesNullsShortBuffersAndBadIndexes) {
+  const MachinePtr machine = open_machine("skylakex");
+  const EncodingsPtr all = encode_all("skylakex", "cycles");
+  perf_event_attr attr;
+  char buffer[8];
+  EXPECT_THAT((std::vector{pmucat_encode(nullptr, "cycles", &attr, sizeof attr, nullptr),
+                           pmucat_encode(machine.get(), nullptr, &attr, sizeof attr, nullptr),
+                           pmucat_encode(machine.get(), "cycles", nullptr, sizeof attr, nullptr),
+                           pmucat_encode(machine.get(), "cycles", &attr, 63, nullptr),
+                           pmucat_suggest(nullptr, "cycles", 0, buffer, sizeof buffer, nullptr),
+                           pmucat_suggest(machine.get(), "cycles", 0, nullptr, 8, nullptr),
+                           pmucat_suggest(machine.get(), "cycles", 0, buffer, 0, nullptr),
+                           pmucat_encodings_attr(nullptr, 0, &attr, sizeof attr, nullptr),
+                           pmucat_encodings_attr(all.get(), 1, &attr, sizeof attr, nullptr),
+                           pmucat_encodings_bind(all.get(), 1, 8, nullptr)}),
+              testing::Each(PMUCAT_INVALID_ARGUMENT));
+  EXPECT_EQ(pmucat_open_with_dialect(nullptr, PMUCAT_DIALECT_PERF, nullptr), nullptr);
+  EXPECT_EQ(pmucat_open_with_dialect(machine.get(), 3, nullptr), nullptr);
+  EXPECT_EQ(pmucat_encode_all(nullptr, "cycles", nullptr), nullptr);
+  EXPECT_EQ(pmucat_encode_all(machine.get(), nullptr, nullptr), nullptr);
+  EXPECT_EQ(pmucat_encodings_size(nullptr), 0);
+  EXPECT_EQ(pmucat_encodings_canonical(nullptr), nullptr);
+  EXPECT_EQ(pmucat_model(nullptr), nullptr);
+  pmucat_close(nullptr);
+  pmucat_encodings_free(nullptr);
+}
+
+}  // namespace
+}  // namespace pmucat::test

@@ -1,0 +1,3 @@
+pmucat_test(header agreement.cpp text.cpp)
+target_compile_definitions(header_test PRIVATE C_COMPILER="${CMAKE_C_COMPILER}" CXX_COMPILER="${CMAKE_CXX_COMPILER}")
+add_dependencies(header_test pmu-encode)
