@@ -21,8 +21,9 @@ std::vector<FieldUse> fields_of(const Encoding& encoding) {
   const machine::Layout& layout = encoding.source.pmu->layout();
   std::vector<const machine::NamedField*> candidates;
   for (const auto& named : std::span(layout.fields).subspan(catalog::config_words)) candidates.push_back(&named);
-  std::ranges::stable_sort(candidates, std::greater(), [&](const machine::NamedField* named) {
-    return std::tuple((encoding.source.fields & layout.bit_of(*named)) != 0, std::popcount(named->field.mask));
+  std::ranges::sort(candidates, std::greater(), [&](const machine::NamedField* named) {
+    return std::tuple((encoding.source.fields & layout.bit_of(*named)) != 0, std::popcount(named->field.mask),
+                      layout.fields.data() - named);
   });
 
   std::vector<FieldUse> uses;

@@ -87,7 +87,8 @@ Pmus System::make_cores() const {
   for (const std::string& name : folders().cores) {
     all.push_back({.name = name, .folder = folder_of(name), .tables = core_tables(all.size()), .core = true});
   }
-  std::ranges::stable_partition(all, [](const PmuFacts& facts) { return facts.name == "cpu_core"; });
+  if (const auto big = std::ranges::find(all, "cpu_core", &PmuFacts::name); big != all.end())
+    std::rotate(all.begin(), big, big + 1);
   if (all.empty()) {
     all = builtin_pmus(true);
     if (all.empty()) all.push_back({.name = "cpu", .type = PERF_TYPE_RAW, .core = true});

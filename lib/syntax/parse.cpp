@@ -72,6 +72,7 @@ struct Recorder {
 };
 
 namespace {
+namespace grammar {
 
 namespace x3 = boost::spirit::x3;
 
@@ -185,6 +186,12 @@ constexpr auto item = mark<&Recorder::begin_item> >> (group | event) >> mark<&Re
 constexpr auto event_list = -x3::lit("\xef\xbb\xbf") >> blanks >> (item % comma) >> blanks >>
                             (x3::eoi | missing("',' or the end"));
 
+constexpr auto only_terms = term_list >> (x3::eoi | missing("',' or the end"));
+
+}  // namespace grammar
+
+namespace x3 = boost::spirit::x3;
+
 Error syntax_error(const Recorder& recorder) {
   const std::size_t offset = recorder.offset(recorder.furthest);
   const std::string_view rest = recorder.text.substr(offset);
@@ -199,19 +206,17 @@ Error syntax_error(const Recorder& recorder) {
 }
 
 template <typename Grammar>
-[[gnu::flatten]] Result<void> parse_with(const Grammar& grammar, EventList& list, std::string_view text) {
+[[gnu::flatten]] Result<void> parse_with(const Grammar& parser, EventList& list, std::string_view text) {
   Recorder recorder{list, text};
   const char* at = text.data();
-  if (grammar.parse(at, at + text.size(), x3::make_context<Recorder>(recorder), x3::unused, x3::unused)) return {};
+  if (parser.parse(at, at + text.size(), x3::make_context<Recorder>(recorder), x3::unused, x3::unused)) return {};
   return syntax_error(recorder);
 }
 
 }  // namespace
 
-Result<void> EventList::parse(std::string_view text) { return parse_with(event_list, *this, text); }
+Result<void> EventList::parse(std::string_view text) { return parse_with(grammar::event_list, *this, text); }
 
-Result<void> EventList::parse_terms(std::string_view text) {
-  return parse_with(term_list >> (x3::eoi | missing("',' or the end")), *this, text);
-}
+Result<void> EventList::parse_terms(std::string_view text) { return parse_with(grammar::only_terms, *this, text); }
 
 }  // namespace pmucat::syntax
