@@ -141,6 +141,9 @@ bool name_is_cut_short(const Job& job, const Match& match, const WordList& modif
   const Words chain = job.event.chain;
   if (modifiers.empty() || modifiers.front() != &chain[match.words]) return false;
   const Word& next = chain[match.words];
+  // `l2_lines_in.e` is an event on some models, and must not turn into the family's default with an edge on the others.
+  const bool dotted = match.words == 1 && next.separator == '.' && !next.has_value && job.dialect != Dialect::libpfm;
+  if (dotted && find_umask(catalog::builtin(), chain[0].key, next.key) != nullptr) return true;
   if (next.key.empty() || is_modifier(next)) return false;
   const Pmu& pmu = *match.meanings[0].pmu;
   return next.separator == '.' ||

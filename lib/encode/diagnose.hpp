@@ -32,5 +32,6 @@ namespace pmucat::encode {
 
 /// Whether perf has the term for recording, as it has `call-graph`.
 [[nodiscard]] bool is_recording_term(std::string_view term);
+[[nodiscard]] Error recording_term(std::string_view term, Span span);
 
 }  // namespace pmucat::encode

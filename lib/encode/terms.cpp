@@ -1,6 +1,7 @@
 #include "lib/encode/terms.hpp"
 
 #include "catalog/name.hpp"
+#include "lib/encode/diagnose.hpp"
 #include "lib/syntax/number.hpp"
 #include "lib/syntax/text.hpp"
 
@@ -33,7 +34,7 @@ Result<Setting> setting_of(const syntax::Word& term) {
   }
   const auto value = raw ? syntax::parse_number(term.key.substr(1), term.span(), 16)
                          : syntax::parse_number(term.value, term.value_span());
-  if (!value) return value.error();
+  if (!value) return is_recording_term(term.key) ? recording_term(term.key, term.span()) : value.error();
   return Setting{.word = &term, .field = raw ? "config" : term.key, .value = *value};
 }
 

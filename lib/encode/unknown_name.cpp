@@ -198,10 +198,7 @@ Error unknown_event(const System& system, const syntax::Event& event) {
 }
 
 Error unknown_name_on(const System& system, const Pmu& pmu, std::string_view name, Span span) {
-  if (is_recording_term(name)) {
-    const syntax::Word word{.key = name, .offset = static_cast<std::uint32_t>(span.offset)};
-    return unknown_term({.word = &word, .field = name}, {&pmu});
-  }
+  if (is_recording_term(name)) return recording_term(name, span);
   const Search search{system, &pmu, name, span};
   if (auto error = search.known_cause()) return *std::move(error);
   Error error = search.typo();

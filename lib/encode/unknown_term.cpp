@@ -33,14 +33,16 @@ bool is_recording_term(std::string_view term) {
       term);
 }
 
+Error recording_term(std::string_view term, Span span) {
+  return {Code::unknown_term,
+          syntax::quoted(term) + " is an option of 'perf record', not a part of the event; leave it out", span};
+}
+
 Error unknown_term(const Setting& setting, const Meaning& meaning) {
   const syntax::Word& word = *setting.word;
   const machine::Pmu& pmu = *meaning.pmu;
+  if (is_recording_term(word.key)) return recording_term(word.key, word.span());
   Error error{.code = Code::unknown_term, .span = word.key_span()};
-  if (is_recording_term(word.key)) {
-    error.message = syntax::quoted(word.key) + " is an option of 'perf record', not a part of the event; leave it out";
-    return error;
-  }
   const std::vector<std::string> fields = field_names(pmu);
   const std::string choices = fields.empty() ? "" : "; its fields are " + syntax::listed(fields, 24);
   if (setting.field != word.key) {

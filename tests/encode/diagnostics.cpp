@@ -52,6 +52,12 @@ TEST(Diagnostics, TellAnAbsentPmuFromAnUnknownOne) {
                                             {"amd_df/event=1/", "unknown_pmu"}});
 }
 
+TEST(Diagnostics, RefuseRecordingOptionsByName) {
+  for (const char* events : {"cpu/event=1,call-graph=fp/", "cpu/event=1,no-inherit/", "cycles/time=0/"}) {
+    EXPECT_THAT(refusal(model("skylake"), events).message, HasSubstr("perf record")) << events;
+  }
+}
+
 TEST(Diagnostics, GiveTheRangeOfAField) {
   const Error error = refusal(model("amdzen4"), "cpu/event=0x1000/");
   EXPECT_EQ(error.message, "event of cpu is config:0-7,32-35 and takes 0 to 4095 (0xfff)");

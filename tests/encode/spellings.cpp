@@ -98,6 +98,10 @@ TEST(Dialects, AreSettledByTheOption) {
   expect_encodings(model("skylakex", Dialect::perf), {{"skx::uops_issued:any:e", "4:0x10e exclusive"}});
 }
 
+TEST(Dialects, DoNotReadAnotherModelsUmaskAsAModifier) {
+  expect_encodings(model("skylake"), {{"l2_lines_in.e", "not_on_this_cpu"}});
+}
+
 TEST(Dialects, ReadAWordAsAUmaskBeforeAModifier) {
   expect_encodings(
       model("haswell"),
