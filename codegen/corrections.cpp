@@ -24,20 +24,18 @@ Corrections::Corrections(const Rules& rules, const Record& facts) {
   }
 }
 
-bool Corrections::apply(Record& event) const {
+void Corrections::apply(Record& event) const {
   for (const std::string& name : {catalog::folded(event["EventName"]), std::string()}) {
     const auto rules = by_name_.find(name);
     if (rules == by_name_.end()) continue;
     for (const Record* rule : rules->second) {
       if (!std::ranges::all_of(words((*rule)["If"]), [&](auto test) { return has_value(event, test); })) continue;
-      if (rule->find("Drop") != nullptr) return false;
       for (const std::string_view assignment : words((*rule)["Set"])) {
         const auto [key, value] = split_assignment(assignment);
         event.set(key, value);
       }
     }
   }
-  return true;
 }
 
 }  // namespace pmucat::codegen

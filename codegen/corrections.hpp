@@ -15,8 +15,7 @@ class Corrections {
  public:
   Corrections(const Rules& rules, const Record& facts);
 
-  /// False if the event is to be left out.
-  [[nodiscard]] bool apply(Record& event) const;
+  void apply(Record& event) const;
 
  private:
   std::unordered_map<std::string, std::vector<const Record*>> by_name_;  ///< Under "", those for any event

@@ -90,7 +90,8 @@ std::vector<MapRow> read_map_file(const std::string& path) {
   for (const std::string_view line : split(text, '\n')) {
     std::string place = concat({path, ":", std::to_string(++number)});
     auto cells = split(line, ',');
-    if (line.empty() || line.starts_with('#') || catalog::same_name(unquoted(cells[0]), "Family-model")) continue;
+    const bool blank = line.find_first_not_of(", \t") == std::string_view::npos;
+    if (blank || line.starts_with('#') || catalog::same_name(unquoted(cells[0]), "Family-model")) continue;
     if (cells.size() < 4) throw BadFile(place, "expected an id pattern, a version, a path and a type");
     cells.resize(7);
     rows.push_back({std::move(place), unquoted(cells[0]), unquoted(cells[1]), unquoted(cells[2]),

@@ -56,13 +56,13 @@ ModelBuilder::ModelBuilder(Model model, const Rules& rules, Warn warn)
     Draft& draft = draft_of_pmu(table.pmu, table.compat);
     if (table.core) fixed_cores_.append(fixed_cores_.empty() ? "" : " ").append(table.pmu);
     draft.table = std::move(table);
-    for (const Event& event : draft.table.events) draft.inherited.emplace(event.name, draft.inherited.size());
+    for (const Event& event : draft.table.events) draft.names.emplace(event.name, Place{draft.names.size()});
   }
 }
 
 void ModelBuilder::add(EventFile file) {
   for (Record& record : file.records) {
-    if (file.dialect == Dialect::linux_tree && !corrections_.apply(record)) continue;
+    if (file.dialect == Dialect::linux_tree) corrections_.apply(record);
     const RawEvent raw{record, file.path};
     report_unknown_keys(raw);
     add_event(raw, file);
@@ -206,7 +206,7 @@ void ModelBuilder::add_driver_aliases(Draft& draft) const {
     if (!applies(rule, draft.facts)) continue;
     const RawEvent raw{rule, "data/rules/driver-aliases.json"};
     Event event = read_traits(raw);
-    if (draft.added.contains(event.name) || draft.inherited.contains(event.name)) continue;
+    if (draft.names.contains(event.name)) continue;
     event.origin = catalog::Origin::driver;
     TermReader(raw, draft.table, draft.spare, event.terms).read_list("Terms", rule["Terms"]);
     insert(raw, draft, std::move(event));
@@ -223,14 +223,16 @@ void ModelBuilder::report_unknown_keys(const RawEvent& raw) {
 }
 
 void ModelBuilder::insert(const RawEvent& raw, Draft& draft, Event event) {
-  if (!draft.added.insert(event.name).second) {
+  std::vector<Event>& events = draft.table.events;
+  Place& place = draft.names.try_emplace(event.name, Place{events.size()}).first->second;
+  if (place.index == events.size()) events.emplace_back();
+  // Linux has an event twice, alike, where two of its unit names stand for one PMU.
+  const std::string unit = catalog::folded(raw.text("Unit"));
+  if (place.unit && (place.unit == unit || events[place.index].terms != event.terms)) {
     raw.fail("EventName", concat({"duplicate name: ", draft.table.pmu, " has it already"}));
   }
-  if (const auto old = draft.inherited.find(event.name); old != draft.inherited.end()) {
-    draft.table.events[old->second] = std::move(event);
-  } else {
-    draft.table.events.push_back(std::move(event));
-  }
+  place.unit = unit;
+  events[place.index] = std::move(event);
 }
 
 Model build_model(const Listing& listing, const Rules& rules, const Warn& warn) {

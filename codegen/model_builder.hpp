@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
@@ -28,13 +29,17 @@ class ModelBuilder {
   [[nodiscard]] Model finish() &&;
 
  private:
+  struct Place {
+    std::size_t index;                ///< In the table's events
+    std::optional<std::string> unit;  ///< As the file has it; none for an event that the model came with
+  };
+
   /// A table in the making.
   struct Draft {
     Table table;
     Record facts;
     std::vector<NamedField> spare;
-    std::unordered_map<std::string, std::size_t> inherited;  ///< Index by name of the events that it started with
-    std::unordered_set<std::string> added;
+    std::unordered_map<std::string, Place> names;
   };
 
   Draft& draft_of_pmu(const std::string& pmu, std::string_view compat);

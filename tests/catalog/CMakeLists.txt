@@ -1,0 +1,1 @@
+pmucat_test(catalog builtin.cpp cpu.cpp format.cpp traps.cpp)
