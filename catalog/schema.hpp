@@ -74,10 +74,15 @@ enum class Precise : std::uint8_t { unknown, no, possible, required };
 struct Traits {
   std::uint64_t counters;          ///< Bit N is general counter N, bit 32 + N fixed counter N; 0 if not stated
   std::uint64_t counters_smt_off;  ///< The same with SMT off; 0 if not stated
+  std::uint64_t umask_spill;       ///< Bits in `umask_group` that come with the default of the lowest group instead
   double scale;
   std::uint32_t period;  ///< Suggested sampling period; 0 if none
   Text topic;
   Text unit;
+  /// The bits that the name selects when it is one of several umasks, as in "config1:16-30". The event's other such
+  /// bits are the defaults of other groups. Empty for the `umask` field.
+  Text umask_group;
+  Text umask_excludes;  ///< The groups that libpfm lets no other umask be from, in the same form
   Precise precise;
   Origin origin;
   bool deprecated;

@@ -66,8 +66,10 @@ std::string cpp(const catalog::Table& row) {
   return braces(model, pmu, other_pmus, compat, fields, general, fixed, core, raw_type, accepts_raw, smt_off);
 }
 std::string cpp(const catalog::Traits& row) {
-  const auto& [counters, smt_off, scale, period, topic, unit, precise, origin, deprecated, experimental] = row;
-  return braces(counters, smt_off, scale, period, topic, unit, precise, origin, deprecated, experimental);
+  const auto& [counters, smt_off, spill, scale, period, topic, unit, group, excludes, precise, origin, deprecated,
+               experimental] = row;
+  return braces(counters, smt_off, spill, scale, period, topic, unit, group, excludes, precise, origin, deprecated,
+                experimental);
 }
 std::string cpp(const catalog::LayoutField& row) { return braces(row.mask, row.word, row.term); }
 std::string cpp(const catalog::Name& row) { return braces(row.text, row.first_entry); }

@@ -8,6 +8,7 @@
 #include "codegen/emit.hpp"
 #include "codegen/extra_events.hpp"
 #include "codegen/file.hpp"
+#include "codegen/libpfm_names.hpp"
 #include "codegen/model_builder.hpp"
 #include "codegen/model_headers.hpp"
 #include "codegen/sources.hpp"
@@ -87,7 +88,7 @@ void generate(const Options& options) {
   for (const Listing& listing : listings) models.push_back(build_model(listing, rules, warn));
   add_extra_files(models, options, rules);
   if (!options.descriptions.empty()) add_descriptions(models, list_source(options.descriptions, rules, warn));
-  // Passes over the finished models go here, such as those that add other names for their events.
+  add_libpfm_names(options.data + "/libpfm", models);
 
   const Packed packed = pack(models);
   write_file(options.output + "/builtin.cpp", emit_catalog(packed));

@@ -30,8 +30,11 @@ struct Event {
   std::string description;
   std::string topic;
   std::string unit;
+  std::string umask_group;
+  std::string umask_excludes;
   std::uint64_t counters = 0;
   std::uint64_t counters_smt_off = 0;
+  std::uint64_t umask_spill = 0;
   double scale = 1;
   std::uint32_t period = 0;
   catalog::Precise precise = catalog::Precise::unknown;

@@ -110,10 +110,20 @@ class Packer {
   }
 
   std::uint32_t traits_index(const Event& event) {
-    const catalog::Traits traits{event.counters,     event.counters_smt_off, event.scale,   event.period,
-                                 text_(event.topic), text_(event.unit),      event.precise, event.origin,
-                                 event.deprecated,   event.experimental};
-    static_assert(sizeof traits == 40, "the bytes are the key, so there must be no padding");
+    const catalog::Traits traits{event.counters,
+                                 event.counters_smt_off,
+                                 event.umask_spill,
+                                 event.scale,
+                                 event.period,
+                                 text_(event.topic),
+                                 text_(event.unit),
+                                 text_(event.umask_group),
+                                 text_(event.umask_excludes),
+                                 event.precise,
+                                 event.origin,
+                                 event.deprecated,
+                                 event.experimental};
+    static_assert(sizeof traits == 56, "the bytes are the key, so there must be no padding");
     const auto [item, is_new] =
         traits_.try_emplace({reinterpret_cast<const char*>(&traits), sizeof traits}, size_of(out_.traits));
     if (is_new) out_.traits.push_back(traits);

@@ -66,12 +66,38 @@ std::string without_keys(Words words) {
   return text;
 }
 
+/// `L1D` and `ITLB` are generic cache events to perf, and families of the core PMU to libpfm.
+bool is_libpfm_family(const Job& job, std::string_view text) {
+  const Words prefix = job.event.prefix;
+  if (job.dialect != Dialect::libpfm || (!prefix.empty() && catalog::same_name(prefix[0].key, "perf"))) return false;
+  return std::ranges::any_of(job.system.cores(), [&](const Pmu& pmu) { return !family_on(pmu, text).empty(); });
+}
+
+/// libpfm lends some models the vendor's names for others. In the vendor's spelling, those are not on this CPU.
+bool is_borrowed(const Job& job, const catalog::Name& name, const Word& umask) {
+  if (umask.separator != '.' || job.dialect == Dialect::libpfm) return false;
+  const catalog::Catalog& catalog = job.system.catalog();
+  const auto is_lent = [&](const Pmu& pmu) {
+    return Meaning{&pmu, &name, pmu.find(name)}.is_from(catalog::Origin::libpfm);
+  };
+  const auto is_vendors = [&](catalog::Entry entry) {
+    return catalog.traits_of(entry).origin == catalog::Origin::vendor;
+  };
+  return std::ranges::any_of(job.system.cores(), is_lent) && std::ranges::any_of(catalog.entries_of(name), is_vendors);
+}
+
 /// Looks the first `count` words up as one name.
-bool find_name(const System& system, Words chain, std::size_t count, Match& match) {
-  const Words words = chain.first(count);
+bool find_name(const Job& job, std::size_t count, Match& match) {
+  const System& system = job.system;
+  const Words words = job.event.chain.first(count);
   const std::string_view text = syntax::text_of(words);
   if (count == 1) find_generic_event(system, text, match);
+  if (!match.meanings.empty() && is_libpfm_family(job, text)) match = {};
   if (match.meanings.empty()) find_in_tables(system, text, match);
+  if (!match.meanings.empty() && match.meanings[0].is_from(catalog::Origin::libpfm) &&
+      is_borrowed(job, *match.meanings[0].name, words.back())) {
+    match = {};
+  }
   if (match.meanings.empty() && count > 2 && words[1].has_value && catalog::same_name(words[1].key, "request")) {
     find_in_tables(system, without_keys(words), match);
   }
@@ -85,8 +111,7 @@ bool find_as_perf(const Job& job, Match& match) {
   if (job.dialect == Dialect::libpfm || chain.size() < 2 || chain.back().separator != ':' ||
       !is_perf_cluster(chain.back()))
     return false;
-  if (std::ranges::count(chain, ':', &Word::separator) != 1 || !find_name(job.system, chain, chain.size() - 1, match))
-    return false;
+  if (std::ranges::count(chain, ':', &Word::separator) != 1 || !find_name(job, chain.size() - 1, match)) return false;
   // perf does not know libpfm's own names.
   if (job.dialect == Dialect::perf || !match.meanings[0].is_from(catalog::Origin::libpfm)) return true;
   match = {};
@@ -105,12 +130,11 @@ bool has_no_longer_name(const catalog::Catalog& catalog, const Match& match) {
 void find_longest(const Job& job, Match& match) {
   const Words chain = job.event.chain;
   // Most names are an event and one umask.
-  if (chain.size() > 2 && find_name(job.system, chain, 2, match) && has_no_longer_name(job.system.catalog(), match))
-    return;
+  if (chain.size() > 2 && find_name(job, 2, match) && has_no_longer_name(job.system.catalog(), match)) return;
   match = {};
   const auto fits = [&](const Word& word) { return word.offset - chain.front().offset < catalog::max_name_length; };
   for (std::size_t count = std::ranges::partition_point(chain, fits) - chain.begin(); count > 0; --count) {
-    if (find_name(job.system, chain, count, match)) return;
+    if (find_name(job, count, match)) return;
   }
 }
 
@@ -126,7 +150,7 @@ void sort_rest(const Job& job, std::size_t name_words, Umasks& umasks, WordList&
   for (const Word& word : chain.subspan(std::max<std::size_t>(name_words, 1))) {
     const catalog::Name* name =
         word.has_value || word.key.empty() ? nullptr : find_umask(job.system.catalog(), chain[0].key, word.key);
-    if (name != nullptr && any_pmu_has(job.system, *name)) {
+    if (name != nullptr && any_pmu_has(job.system, *name) && !is_borrowed(job, *name, word)) {
       if (std::ranges::find(umasks, name, &Umask::name) == umasks.end()) umasks.push_back({&word, name});
     } else if (!word.has_value && syntax::has_hex_prefix(word.key)) {
       umasks.push_back({&word, nullptr});

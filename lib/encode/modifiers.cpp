@@ -142,7 +142,8 @@ Result<void> read_modifier(const Word& word, const Use& use, Request& request) {
   const auto value = boolean_of(use, word);
   if (!value) return value.error();
   if (modifier.kind == Kind::flag) return request.set_flag(modifier.flag, *value, word);
-  request.settings.push_back({.word = &word, .field = modifier.field, .value = *value ? 1U : 0U, .modifier = true});
+  request.settings.push_back(
+      {.word = &word, .field = modifier.field, .value = *value ? 1U : 0U, .modifier = true, .turns_off = !*value});
   return {};
 }
 

@@ -41,6 +41,7 @@ struct Setting {
   bool bare = false;                       ///< No value was written, which means 1 for a field of one bit
   bool modifier = false;                   ///< It was written after the event, not between slashes
   bool extra_register = false;             ///< A modifier for a register that only some core events use
+  bool turns_off = false;                  ///< A modifier such as `t=0`, which a PMU without the bit obeys already
 };
 
 struct Request {

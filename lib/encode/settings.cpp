@@ -125,6 +125,7 @@ Result<void> apply_settings(const Meaning& meaning, std::span<const Setting> set
   if (settings.empty() && meaning.alias == nullptr) return {};
   Placements placements;
   for (const Setting& setting : settings) {
+    if (setting.turns_off && field_for(setting, *meaning.pmu) == nullptr) continue;
     const auto placement = place(setting, meaning);
     if (!placement) return placement.error();
     if (setting.extra_register && !code_uses_field(meaning, encoding, *placement->named))

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "catalog/format.hpp"
 #include "catalog/name.hpp"
 #include "lib/encode/bits.hpp"
 #include "lib/syntax/number.hpp"
@@ -16,61 +17,146 @@ using machine::Pmu;
 
 Meaning meaning_of(const Pmu& pmu, const catalog::Name& name) { return {&pmu, &name, pmu.find(name)}; }
 
-/// The family's event code alone, to go with umasks that are all numbers.
-Result<void> encode_family_code(const Pmu& pmu, const syntax::Word& family, Encoding& encoding) {
+/// One umask, encoded as if it stood alone.
+struct Part {
+  const Umask* umask = nullptr;
+  detail::Config config{};
+  detail::Field group;     ///< The bits that it selects; see catalog::Traits
+  detail::Field excludes;  ///< Where no other umask may have its group
+  std::uint64_t spill = 0;
+  std::uint64_t fields = 0;
+  bool libpfm_only = false;
+};
+using Parts = boost::container::small_vector<Part, 4>;
+
+detail::Field umask_field(const Pmu& pmu) {
+  const NamedField* named = pmu.layout().find("umask");
+  return named != nullptr ? named->field : detail::Field{};
+}
+
+/// All groups together. Offcore and front-end events have them in `config1`.
+detail::Field place_of(const Pmu& pmu, const Part& part) {
+  const detail::Field umask = umask_field(pmu);
+  return part.group.word == umask.word ? umask : detail::Field{~std::uint64_t{0}, part.group.word};
+}
+
+Result<Part> named_part(const Pmu& pmu, const catalog::Name& name, Span span) {
+  const Meaning meaning = meaning_of(pmu, name);
+  Encoding alone;
+  if (auto done = encode_meaning(meaning, span, alone); !done) return std::move(done).error();
+  const catalog::Traits& traits = pmu.catalog.traits_of(*meaning.entry);
+  const auto field = [&](catalog::Text text, detail::Field otherwise) {
+    return text == 0 ? otherwise : catalog::parse_field(pmu.catalog.text(text)).value();
+  };
+  return Part{.config = alone.config,
+              .group = field(traits.umask_group, umask_field(pmu)),
+              .excludes = field(traits.umask_excludes, {}),
+              .spill = traits.umask_spill,
+              .fields = alone.source.fields,
+              .libpfm_only = traits.origin == catalog::Origin::libpfm};
+}
+
+/// The events of the family; or the one event of its name, if it has no umasks.
+std::vector<const catalog::Name*> members_of(const Pmu& pmu, std::string_view family) {
+  std::vector<const catalog::Name*> members = family_on(pmu, family);
+  const catalog::Name* itself = members.empty() ? pmu.catalog.find(family) : nullptr;
+  if (itself == nullptr || !pmu.core || pmu.find(*itself) == nullptr || umask_field(pmu).mask == 0) return members;
+  // If it has a umask of its own, libpfm adds the number to that for some events and replaces it for others.
+  const auto part = named_part(pmu, *itself, {});
+  if (part && detail::extract(umask_field(pmu), part->config) == 0) members.push_back(itself);
+  return members;
+}
+
+/// What the family's events have in common, to go with umasks that are all numbers.
+Result<Part> family_part(const Pmu& pmu, const syntax::Word& family) {
   const NamedField* code = pmu.layout().find("event");
-  std::vector<std::uint64_t> codes;
-  for (const catalog::Name* name : family_on(pmu, family.key)) {
-    Encoding member;
+  Parts members;
+  for (const catalog::Name* name : members_of(pmu, family.key)) {
+    auto member = named_part(pmu, *name, {});
     // Code 0 stands for a fixed counter, not for the family.
-    if (code != nullptr && encode_meaning(meaning_of(pmu, *name), {}, member) &&
-        detail::extract(code->field, member.config) != 0) {
-      codes.push_back(member.config[0] & code->field.mask);
-    }
+    if (code == nullptr || !member || detail::extract(code->field, member->config) == 0) continue;
+    member->config = {member->config[0] & (code->field.mask | (member->group.word != 0 ? umask_field(pmu).mask : 0))};
+    member->fields = pmu.layout().bit_of(*code);
+    members.push_back(*member);
   }
-  if (codes.empty() || std::ranges::count(codes, codes.front()) != std::ssize(codes)) {
+  // Only the names that libpfm has too say that the family's umasks are in `config1`.
+  const auto in_config1 = [](const Part& member) { return member.group.word != 0; };
+  if (const auto known = std::ranges::find_if(members, in_config1); known != members.end()) return *known;
+  const auto differs = [&](const Part& member) { return member.config != members[0].config; };
+  if (members.empty() || std::ranges::any_of(members, differs)) {
     return Error{
         Code::conflict,
         "the events of " + syntax::quoted(family.key) + " do not share one code; name one of them before the number",
         family.span()};
   }
-  encoding.config[0] = codes.front();
-  encoding.source.fields = pmu.layout().bit_of(*code);
-  return encode_meaning({&pmu}, family.span(), encoding);
+  return members[0];
 }
 
-/// The config words of `event` with `umask` in place of its own.
-Result<detail::Config> config_with(const Pmu& pmu, const Umask& umask, detail::Field field, const Encoding& event) {
-  const Span span = umask.word->span();
-  if (umask.name != nullptr) {
-    Encoding other;
-    if (auto done = encode_meaning(meaning_of(pmu, *umask.name), span, other); !done) return std::move(done).error();
-    return other.config;
-  }
-  const auto value = syntax::parse_number(umask.word->key, span);
+/// `event` with a number in place of its umask.
+Result<Part> number_part(const Pmu& pmu, const syntax::Word& word, const Part& event) {
+  const auto value = syntax::parse_number(word.key, word.span());
   if (!value) return value.error();
-  detail::Config config = event.config;
-  if (detail::deposit(field, *value, config)) return config;
-  return Error{Code::out_of_range, "umask of " + pmu.name + " takes 0 to " + syntax::hex(detail::max_value(field)),
-               span};
+  Part part{.config = event.config, .group = place_of(pmu, event)};
+  if (!detail::deposit(part.group, *value, part.config)) {
+    return Error{Code::out_of_range,
+                 "umask of " + pmu.name + " takes 0 to " + syntax::hex(detail::max_value(part.group)), word.span()};
+  }
+  const NamedField* named = pmu.layout().find("umask");
+  if (named != nullptr) part.fields = pmu.layout().bit_of(*named);
+  return part;
 }
 
-Result<void> add_umask(const Pmu& pmu, const Umask& umask, Encoding& encoding) {
-  const NamedField* named = pmu.layout().find("umask");
-  const detail::Field field = named != nullptr ? named->field : detail::Field{};
-  auto config = config_with(pmu, umask, field, encoding);
-  if (!config) return std::move(config).error();
-  const std::uint64_t bits = (*config)[field.word] & field.mask;
-  (*config)[field.word] ^= bits ^ (encoding.config[field.word] & field.mask);
-  if (*config != encoding.config) {
+/// libpfm's refusals hold for its own names. The vendor's only have to differ in the umask alone.
+Result<void> check_pair(const Pmu& pmu, const Part& earlier, const Part& next) {
+  if (earlier.config == next.config) return {};
+  const auto refuse = [&](const char* reason) {
     return Error{Code::conflict,
-                 syntax::quoted(umask.word->key) + " and " + syntax::quoted(encoding.name) +
-                     " differ in more than the umask, so they cannot be one event; count them apart",
-                 umask.word->span()};
-  }
-  encoding.config[field.word] |= bits;
-  if (named != nullptr) encoding.source.fields |= pmu.layout().bit_of(*named);
+                 syntax::quoted(next.umask->word->key) + " and " + syntax::quoted(earlier.umask->word->key) + reason +
+                     ", so they cannot be one event; count them apart",
+                 next.umask->word->span()};
+  };
+  const bool named = earlier.umask->name != nullptr && next.umask->name != nullptr;
+  const bool vendors = named && !earlier.libpfm_only && !next.libpfm_only;
+  const detail::Field place = vendors ? umask_field(pmu) : place_of(pmu, earlier);
+  detail::Config others = next.config;
+  others[place.word] ^= (others[place.word] ^ earlier.config[place.word]) & place.mask;
+  if (others != earlier.config || next.group.word != place.word) return refuse(" differ in more than the umask");
+  const bool excluded = ((earlier.excludes.mask & next.group.mask) | (next.excludes.mask & earlier.group.mask)) != 0;
+  if (excluded && named && !vendors) return refuse(" exclude each other");
   return {};
+}
+
+Result<void> add_parts(const Pmu& pmu, std::span<const Umask> umasks, const Part& event, Parts& parts) {
+  for (const Umask& umask : umasks) {
+    auto part =
+        umask.name != nullptr ? named_part(pmu, *umask.name, umask.word->span()) : number_part(pmu, *umask.word, event);
+    if (!part) return std::move(part).error();
+    part->umask = &umask;
+    for (const Part& earlier : parts) {
+      if (auto done = check_pair(pmu, earlier, *part); !done) return done;
+    }
+    // Numbers follow no rule, so they are kept as one part, however many there are.
+    const auto numbers = std::ranges::find(parts, nullptr, [](const Part& earlier) { return earlier.umask->name; });
+    if (umask.name != nullptr || numbers == parts.end()) {
+      parts.push_back(*part);
+    } else {
+      numbers->config[part->group.word] |= part->config[part->group.word];
+    }
+  }
+  return {};
+}
+
+/// ORs the umasks of each group. A group that none is from keeps the default that it has beside the highest group:
+/// an offcore request alone takes any response and no snoop bits, while a supplier brings all of those.
+detail::Config combine(const Parts& parts) {
+  const Part& highest = *std::ranges::max_element(parts, {}, [](const Part& part) { return part.group.mask; });
+  detail::Config config = highest.config;
+  for (const Part& part : parts) config[part.group.word] &= ~part.group.mask;
+  const bool lowest_named = std::ranges::any_of(parts, [](const Part& part) { return (part.group.mask & 1) != 0; });
+  for (const Part& part : parts) {
+    config[part.group.word] |= part.config[part.group.word] & part.group.mask & ~(lowest_named ? part.spill : 0);
+  }
+  return config;
 }
 
 }  // namespace
@@ -98,19 +184,21 @@ bool has_umasks(const Pmu& pmu, std::string_view family, std::span<const Umask> 
     if (umask.name != nullptr && pmu.find(*umask.name) == nullptr) return false;
     named |= umask.name != nullptr;
   }
-  return named || !family_on(pmu, family).empty();
+  return named || !members_of(pmu, family).empty();
 }
 
 Result<Meaning> encode_umasks(const Pmu& pmu, const syntax::Word& family, std::span<const Umask> umasks,
                               Encoding& encoding) {
   const auto first = std::ranges::find_if(umasks, [](const Umask& umask) { return umask.name != nullptr; });
   const Meaning meaning = first != umasks.end() ? meaning_of(pmu, *first->name) : Meaning{&pmu};
-  auto done = meaning.names_event() ? encode_meaning(meaning, family.span(), encoding)
-                                    : encode_family_code(pmu, family, encoding);
-  for (const Umask& umask : umasks) {
-    if (done) done = add_umask(pmu, umask, encoding);
-  }
-  if (!done) return std::move(done).error();
+  const auto event = meaning.names_event() ? named_part(pmu, *first->name, family.span()) : family_part(pmu, family);
+  if (!event) return event.error();
+  if (auto done = encode_meaning(meaning, family.span(), encoding); !done) return std::move(done).error();
+  encoding.source.fields |= event->fields;
+  Parts parts;
+  if (auto done = add_parts(pmu, umasks, *event, parts); !done) return std::move(done).error();
+  for (const Part& part : parts) encoding.source.fields |= part.fields;
+  encoding.config = combine(parts);
   return meaning;
 }
 

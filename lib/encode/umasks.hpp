@@ -27,7 +27,7 @@ using Umasks = boost::container::small_vector<Umask, 4>;
 [[nodiscard]] bool has_umasks(const machine::Pmu& pmu, std::string_view family, std::span<const Umask> umasks);
 
 /// Fills a fresh encoding with the umasks ORed together, and gives the first one's meaning. They must differ in the
-/// `umask` field alone.
+/// `umask` field alone. libpfm's own names also follow its groups, defaults and refusals.
 Result<Meaning> encode_umasks(const machine::Pmu& pmu, const syntax::Word& family, std::span<const Umask> umasks,
                               Encoding& encoding);
 

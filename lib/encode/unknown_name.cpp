@@ -5,6 +5,7 @@
 #include "lib/encode/bits.hpp"
 #include "lib/encode/diagnose.hpp"
 #include "lib/encode/modifiers.hpp"
+#include "lib/encode/umasks.hpp"
 #include "lib/machine/pmu_name.hpp"
 #include "lib/syntax/number.hpp"
 #include "lib/syntax/suggest.hpp"
@@ -86,6 +87,7 @@ struct Search {
       const catalog::Table& table = catalog.tables[entry.table];
       const bool soc = catalog.models[table.model].soc;
       if (!system.may_have(table) || (soc && system.arch() != catalog.models[table.model].arch)) continue;
+      if (catalog.traits_of(entry).origin == catalog::Origin::libpfm) continue;
       if (catalog.traits_of(entry).origin != catalog::Origin::driver) return absent_pmu(system, table, name, span);
       return Error{
           Code::pmu_absent,
@@ -106,6 +108,11 @@ struct Search {
       umasks.emplace_back(catalog.text_of(member).substr(name.size() + 1));
       if (umasks.size() <= 3) error.suggestions.emplace_back(catalog.text_of(member));
     }
+    // A family that only libpfm has.
+    for (const catalog::Name* member : umasks.empty() ? family_on(pmu != nullptr ? *pmu : system.cores().front(), name)
+                                                      : std::vector<const catalog::Name*>()) {
+      umasks.emplace_back(catalog.text_of(*member).substr(name.size() + 1));
+    }
     if (umasks.empty()) return std::nullopt;
     error.message = syntax::quoted(name) + " needs a umask; it has " + syntax::listed(umasks, 32);
     return error;
@@ -116,7 +123,12 @@ struct Search {
     const catalog::Name* row = builtin.find(name);
     if (row == nullptr) return std::nullopt;
     std::vector<std::string> models;
+    const auto is_libpfms = [&](catalog::Entry entry) {
+      return builtin.traits_of(entry).origin == catalog::Origin::libpfm;
+    };
+    const bool libpfm_only = std::ranges::all_of(builtin.entries_of(*row), is_libpfms);
     for (const catalog::Entry entry : builtin.entries_of(*row)) {
+      if (is_libpfms(entry) && !libpfm_only) continue;
       add_once(models, builtin.text(builtin.models[builtin.tables[entry.table].model].name));
     }
     if (system.models().empty()) {
