@@ -1,5 +1,6 @@
 // Loads event tables from the input. Its first byte picks the dialect; in a tree, a form feed separates the map file
 // from the JSON. Whatever loads must give a catalogue whose every event fits its layout.
+#include <pmucat/detail/field.hpp>
 #include <pmucat/tables.hpp>
 
 #include <cstdlib>
