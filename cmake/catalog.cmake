@@ -54,7 +54,7 @@ endforeach()
 
 set(generated ${PROJECT_BINARY_DIR}/generated)
 add_custom_command(
-  OUTPUT ${generated}/builtin.cpp ${generated}/descriptions.cpp ${generated}/rule_files.cpp
+  OUTPUT ${generated}/builtin.cpp ${generated}/descriptions.cpp ${generated}/rule_files.cpp ${generated}/counter_rules.cpp
   COMMAND ${generator} ${PROJECT_SOURCE_DIR}/data ${generated} ${generator_flags}
   DEPENDS ${generator} ${table_files}
   COMMENT "Compiling the event tables"
@@ -63,6 +63,7 @@ add_custom_command(
 # Each is an object file of its own, so that a static link takes only those that it uses.
 pmucat_component(builtin ${generated}/builtin.cpp ${generated}/descriptions.cpp)
 set_source_files_properties(${generated}/builtin.cpp ${generated}/descriptions.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+pmucat_component(counter_rules ${generated}/counter_rules.cpp)
 foreach(library IN LISTS pmucat_libraries)
   target_sources(${library} PRIVATE $<TARGET_OBJECTS:pmucat_catalog>)
 endforeach()

@@ -14,7 +14,7 @@ function(pmucat_codegen_program name)
                                            RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
 
-pmucat_codegen_program(pmucat-generate emit.cpp generate.cpp libpfm_names.cpp model_headers.cpp)
+pmucat_codegen_program(pmucat-generate counter_rules.cpp emit.cpp generate.cpp libpfm_names.cpp model_headers.cpp)
 pmucat_codegen_program(pmucat-import import/changes.cpp import/lost_bits.cpp import/main.cpp import/tree_copy.cpp)
 if(PMUCAT_LIBPFM_INCLUDE_DIR AND PMUCAT_LIBPFM_LIBRARY)
   pmucat_codegen_program(pmucat-import-libpfm import_libpfm/groups.cpp import_libpfm/main.cpp import_libpfm/probe.cpp)

@@ -4,6 +4,7 @@
 
 #include "catalog/cpu.hpp"
 #include "catalog/name.hpp"
+#include "codegen/counter_rules.hpp"
 #include "codegen/descriptions.hpp"
 #include "codegen/emit.hpp"
 #include "codegen/extra_events.hpp"
@@ -95,6 +96,7 @@ void generate(const Options& options) {
   write_file(options.output + "/descriptions.cpp", emit_descriptions(packed));
   write_file(options.output + "/rule_files.cpp", emit_rule_files(rule_files));
   write_model_headers(packed.view(), options.output);
+  write_file(options.output + "/counter_rules.cpp", emit_counter_rules(rule_files, rules));
 }
 
 }  // namespace

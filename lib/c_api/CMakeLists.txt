@@ -1,8 +1,12 @@
 pmucat_component(c_api
   encodings.cpp
+  decode.cpp
   error.cpp
+  fit.cpp
   group.cpp
   group_events.cpp
+  list.cpp
+  list_search.cpp
   machine.cpp
   trace.cpp
 )

@@ -1,0 +1,37 @@
+#include <pmucat/decode.h>
+#include <pmucat/decode.hpp>
+
+#include "lib/c_api/owned_list.hpp"
+
+namespace {
+
+using DecodedList = pmucat::c_api::OwnedList<pmucat_decoded_list, pmucat_decoded>;
+
+static_assert(static_cast<int>(pmucat::Match::exact) == PMUCAT_MATCH_EXACT &&
+              static_cast<int>(pmucat::Match::fields) == PMUCAT_MATCH_FIELDS);
+
+pmucat_decoded_list* decoded_list(decltype(&pmucat::decode) decode, const pmucat_machine* machine, const char* raw,
+                                  pmucat_error* error) {
+  const auto body = [&] {
+    return machine == nullptr || raw == nullptr ? pmucat::c_api::null_argument("machine and raw")
+                                                : decode(machine->machine, raw);
+  };
+  return DecodedList::make(error, body, [](DecodedList& list, const std::vector<pmucat::Decoded>& answers) {
+    for (const auto& [event, match, model, note, encoding] : answers) {
+      list.add({list.keep(event), static_cast<pmucat_match>(match), list.keep(encoding.pmu), list.keep(model),
+                list.keep(note)});
+    }
+  });
+}
+
+}  // namespace
+
+pmucat_decoded_list* pmucat_decode(const pmucat_machine* machine, const char* raw, pmucat_error* error) {
+  return decoded_list(pmucat::decode, machine, raw, error);
+}
+
+pmucat_decoded_list* pmucat_decode_across(const pmucat_machine* machine, const char* raw, pmucat_error* error) {
+  return decoded_list(pmucat::decode_across, machine, raw, error);
+}
+
+void pmucat_decoded_list_free(pmucat_decoded_list* list) { DecodedList::free(list); }

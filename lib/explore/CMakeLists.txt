@@ -1,0 +1,10 @@
+pmucat_component(explore
+  all_models.cpp
+  decode.cpp
+  descriptions.cpp
+  list.cpp
+  namer.cpp
+  pmu_events.cpp
+  pmu_rules.cpp
+  raw_input.cpp
+)

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "lib/machine/system.hpp"
+
+namespace pmucat::explore {
+
+/// The catalogue of every model. A System's own may hold only its CPU, if its tables were loaded at run time.
+Result<std::shared_ptr<const catalog::Catalog>> all_models(const machine::System& system);
+
+}  // namespace pmucat::explore

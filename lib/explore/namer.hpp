@@ -1,0 +1,14 @@
+#pragma once
+
+#include <pmucat/decode.hpp>
+
+#include "lib/machine/system.hpp"
+
+namespace pmucat::explore {
+
+using Answers = std::vector<Decoded>;
+
+/// The names that the target's PMU has for its bits, or else the nearest, or else its fields.
+[[nodiscard]] Answers name_bits(const machine::System& system, const Encoding& target);
+
+}  // namespace pmucat::explore

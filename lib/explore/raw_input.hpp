@@ -1,0 +1,30 @@
+// From what a user has in hand to the bits that are to be named.
+#pragma once
+
+#include <pmucat/encoding.hpp>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lib/explore/pmu_rules.hpp"
+#include "lib/machine/system.hpp"
+
+namespace pmucat::explore {
+
+struct RawInput {
+  /// One for each core type, or for each kind of PMU that the text names.
+  std::vector<Encoding> meant;
+  /// The same bits on the other PMUs, if the text leaves the PMU open. Read only on demand.
+  [[nodiscard]] std::vector<Encoding> elsewhere(const machine::System& system) const;
+
+  std::string terms;  ///< "/config=0x2724/u", if the text leaves the PMU open
+};
+
+Result<RawInput> read_raw(const machine::System& system, std::string_view text);
+
+/// Clears the bits that an event-select register has and a config has not, and turns those for privilege levels into
+/// `exclude_` flags. Gives a note on what it did; empty if there were none.
+[[nodiscard]] std::string take_control_bits(const PmuRules& rules, Encoding& encoding);
+
+}  // namespace pmucat::explore

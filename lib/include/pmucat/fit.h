@@ -1,0 +1,42 @@
+/* Whether events can count at once. <pmucat/fit.hpp> says what the options and the members mean.
+ * The library owns the structs, which may grow at their end. A result may outlive its machine. */
+#ifndef PMUCAT_FIT_H
+#define PMUCAT_FIT_H
+
+#include <pmucat/machine.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum pmucat_fits { PMUCAT_FITS_YES, PMUCAT_FITS_NO, PMUCAT_FITS_UNKNOWN } pmucat_fits;
+
+/* With neither flag of a pair, the state is read from the machine or assumed. */
+enum { PMUCAT_SMT_ON = 1, PMUCAT_SMT_OFF = 2, PMUCAT_WATCHDOG_ON = 4, PMUCAT_WATCHDOG_OFF = 8 };
+
+typedef struct pmucat_placement {
+  const char* pmu;
+  const char* event;
+  const char* counter;
+} pmucat_placement;
+
+typedef struct pmucat_fit_result {
+  pmucat_fits fits;
+  const char* reason;
+  size_t count;
+  const pmucat_placement* const* items; /* On each PMU where there is a way to fit */
+  const char* split;                    /* "{a,b},{c}", or "" */
+  const char* notes;                    /* One a line */
+} pmucat_fit_result;
+
+/* `counters` is the number of general counters, or 0 for the model's. */
+PMUCAT_API pmucat_fit_result* pmucat_fit(const pmucat_machine* machine, const char* events, unsigned flags,
+                                         unsigned counters, pmucat_error* error);
+
+PMUCAT_API void pmucat_fit_result_free(pmucat_fit_result* result);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,62 @@
+/* What a CPU can count. <pmucat/list.hpp> says what the members mean; a string that is not known is "".
+ * The library owns the structs, which may grow at their end. A list may outlive its machine. */
+#ifndef PMUCAT_LIST_H
+#define PMUCAT_LIST_H
+
+#include <pmucat/machine.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct pmucat_event_info {
+  const char* name;
+  const char* pmu;
+  const char* model;
+  const char* topic;
+  const char* counters;
+  const char* precise;
+  const char* description;
+  const char* encoding; /* In perf's spelling: "cpu/event=0x24,umask=0x27/" */
+} pmucat_event_info;
+
+typedef struct pmucat_event_list {
+  size_t count;
+  const pmucat_event_info* const* items;
+} pmucat_event_list;
+
+/* `pattern`, `pmu` and `topic` may each be NULL, which matches everything. */
+PMUCAT_API pmucat_event_list* pmucat_list_events(const pmucat_machine* machine, const char* pattern, const char* pmu,
+                                                 const char* topic, pmucat_error* error);
+
+/* The same with descriptions, which are searched too. Only this call links them into a static program. */
+PMUCAT_API pmucat_event_list* pmucat_search_events(const pmucat_machine* machine, const char* pattern, const char* pmu,
+                                                   const char* topic, pmucat_error* error);
+
+/* What one name means on every model that has it. */
+PMUCAT_API pmucat_event_list* pmucat_list_across(const pmucat_machine* machine, const char* name, pmucat_error* error);
+
+PMUCAT_API void pmucat_event_list_free(pmucat_event_list* list);
+
+typedef struct pmucat_model_info {
+  const char* name;
+  const char* arch;
+  const char* source;
+  const char* version;
+  size_t events;
+} pmucat_model_info;
+
+typedef struct pmucat_model_list {
+  size_t count;
+  const pmucat_model_info* const* items;
+} pmucat_model_list;
+
+PMUCAT_API pmucat_model_list* pmucat_list_models(const pmucat_machine* machine, pmucat_error* error);
+
+PMUCAT_API void pmucat_model_list_free(pmucat_model_list* list);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,1 @@
+pmucat_tool(pmu-decode main.cpp)

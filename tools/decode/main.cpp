@@ -1,0 +1,135 @@
+#include <fmt/format.h>
+#include <pmucat/decode.hpp>
+#include <pmucat/explain.hpp>
+
+#include <algorithm>
+
+#include "tools/cli/columns.hpp"
+#include "tools/cli/inputs.hpp"
+#include "tools/cli/machine_flags.hpp"
+#include "tools/cli/refusal.hpp"
+
+namespace pmucat::decode_tool {
+namespace {
+
+constexpr const char* tool = "pmu-decode";
+constexpr int no_match = 1;
+
+constexpr const char* examples = R"(Examples:
+  pmu-decode --cpu skylakex r2724 0x532724 cpu/event=0x24,umask=0x27/
+  pmu-decode --cpu sapphirerapids 0x12a,0x10001
+  pmu-decode --across 0x20d1
+
+Exit status: 0, or 1 if any input was refused or has no name (the others are still answered), or 2 for a wrong call.)";
+
+std::string_view match_name(Match match) {
+  return match == Match::exact ? "exact" : match == Match::modified ? "modified" : "fields";
+}
+
+void print_json(std::string_view raw, std::span<const Decoded> answers, bool named) {
+  cli::JsonLine json;
+  json.text("raw", raw).boolean("ok", named).begin_array("matches");
+  for (const auto& [event, match, model, note, encoding] : answers) {
+    json.begin_object().text("event", event).text("match", match_name(match));
+    json.text("name", match == Match::fields ? "" : encoding.name).text("pmu", encoding.pmu).text("model", model);
+    json.text("encoding", canonical(encoding))
+        .boolean("deprecated", encoding.deprecated)
+        .text("note", note)
+        .end_object();
+  }
+  json.end_array().print();
+}
+
+void print_text(std::string_view raw, std::span<const Decoded> answers) {
+  cli::Columns columns;
+  for (const Decoded& answer : answers) {
+    columns.add({std::string(raw), answer.event, std::string(match_name(answer.match)),
+                 answer.encoding.deprecated ? "deprecated" : ""});
+  }
+  columns.print();
+}
+
+/// A row for each name, with the models where the bits have it.
+void print_across(std::string_view raw, std::span<const Decoded> answers) {
+  std::vector<std::pair<std::string, std::string>> rows;
+  for (const Decoded& answer : answers) {
+    const std::string_view pmu = answer.encoding.pmu;
+    std::string event = answer.event;
+    std::string model(answer.model);
+    // `cpu_core/name/u` is the `name:u` of a CPU with one core type.
+    if (pmu.starts_with("cpu_") && event.starts_with(pmu)) {
+      model += fmt::format("/{}", pmu);
+      event.erase(0, pmu.size() + 1);
+      const std::size_t end = event.find_first_of(",/");
+      event[end] = event[end] == ',' ? '/' : ':';
+      if (event.ends_with(':')) event.pop_back();
+    }
+    auto row = std::ranges::find(rows, event, &std::pair<std::string, std::string>::first);
+    if (row == rows.end()) row = rows.emplace(row, event, "");
+    row->second += (row->second.empty() ? "" : " ") + model;
+  }
+  cli::Columns columns;
+  for (const auto& [event, models] : rows) columns.add({std::string(raw), event, models});
+  columns.print();
+}
+
+void print_notes(std::string_view raw, std::span<const Decoded> answers) {
+  std::vector<std::string_view> printed;
+  for (const Decoded& answer : answers) {
+    if (answer.note.empty() || std::ranges::find(printed, answer.note) != printed.end()) continue;
+    cli::print_note(tool, fmt::format("{}: {}", raw, printed.emplace_back(answer.note)));
+  }
+}
+
+/// Says whether the input has a name.
+bool answer(const Machine& machine, std::string_view raw, bool across, bool json) {
+  const auto answers = across ? decode_across(machine, raw) : decode(machine, raw);
+  if (!answers) {
+    cli::print_refusal(tool, json, "raw", raw, answers.error());
+    return false;
+  }
+  const bool named = std::ranges::any_of(*answers, [](const Decoded& one) { return one.match != Match::fields; });
+  if (json) {
+    print_json(raw, *answers, named);
+    return named;
+  }
+  across ? print_across(raw, *answers) : print_text(raw, *answers);
+  print_notes(raw, *answers);
+  const std::string_view cpu = machine.model().empty() ? machine.cpu() : machine.model();
+  if (!named) cli::print_note(tool, fmt::format("{} has no name on {}", raw, across ? "any model" : cpu));
+  return named;
+}
+
+int run(int argc, char** argv) {
+  cli::CommandLine command_line(tool, "Turns raw event codes back into names.", examples);
+  std::vector<std::string> inputs;
+  std::string format = "text";
+  bool across = false;
+  cli::MachineFlags machine_flags;
+  command_line.arguments("RAW", inputs,
+                         "r2724, 0x2724, CONFIG,CONFIG1, pmu/terms/ or a whole register; - reads one a line");
+  machine_flags.add_to(command_line);
+  command_line.flag("--across", across, "Look on every model");
+  command_line.choice("--format", {"text", "json"}, format, "Text or JSON Lines");
+  if (const auto status = command_line.parse(argc, argv)) return *status;
+  if (cli::no_inputs(inputs)) return command_line.refuse("give a raw code, or - to read them from standard input");
+
+  const auto machine = machine_flags.open();
+  if (!machine) {
+    cli::print_error(tool, machine.error());
+    return cli::wrong_call;
+  }
+  int status = 0;
+  cli::for_each_input(inputs, [&](std::string_view raw) {
+    if (!answer(*machine, raw, across, format == "json")) status = no_match;
+  });
+  return status;
+}
+
+}  // namespace
+}  // namespace pmucat::decode_tool
+
+int main(int argc, char** argv) {
+  using namespace pmucat;
+  return cli::run_tool(decode_tool::tool, decode_tool::no_match, [&] { return decode_tool::run(argc, argv); });
+}

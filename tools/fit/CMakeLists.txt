@@ -1,0 +1,1 @@
+pmucat_tool(pmu-fit main.cpp)

@@ -1,0 +1,100 @@
+#include <fmt/format.h>
+#include <strings.h>
+
+#include <algorithm>
+
+#include "tools/cli/columns.hpp"
+#include "tools/cli/json_line.hpp"
+#include "tools/list/listings.hpp"
+
+namespace pmucat::list_tool {
+namespace {
+
+std::string_view brief_of(const EventInfo& event) { return event.description.substr(0, event.description.find('\n')); }
+
+std::string_view full_text_of(const EventInfo& event) {
+  return event.description.substr(std::min(brief_of(event).size() + 1, event.description.size()));
+}
+
+bool is_named(const EventInfo& event, std::string pattern) {
+  std::erase_if(pattern, [](unsigned char c) { return std::isspace(c) != 0; });
+  std::ranges::replace(pattern, ':', '.');
+  return strcasecmp(event.name.c_str(), pattern.c_str()) == 0;
+}
+
+std::string config_text(const Encoding& encoding) {
+  std::string text = fmt::format("config={:#x}", encoding.config[0]);
+  for (std::size_t word = 1; word < encoding.config.size(); ++word) {
+    if (encoding.config[word] != 0) text += fmt::format(" config{}={:#x}", word, encoding.config[word]);
+  }
+  return encoding.type ? fmt::format("type={} {}", *encoding.type, text) : text;
+}
+
+std::string other_umasks(const Machine& machine, const EventInfo& event) {
+  constexpr std::size_t most = 64;
+  if (event.model.empty()) return {};
+  const std::string family = event.name.substr(0, event.name.find('.')) + '.';
+  std::vector<std::string> umasks;
+  for (const EventInfo& other : list_events(machine, {.pattern = family + '*', .pmu = event.pmu}).value()) {
+    if (other.name != event.name && other.pmu == event.pmu) umasks.push_back(other.name.substr(family.size()));
+  }
+  if (umasks.size() <= most) return fmt::format("{}", fmt::join(umasks, " "));
+  return fmt::format("{} others, which the pattern '{}*' lists", umasks.size(), family);
+}
+
+void add_details(cli::Columns& columns, const Machine& machine, const EventInfo& event) {
+  columns.add_detail("description", std::string(full_text_of(event)));
+  columns.add_detail("encoding", event.encoding ? canonical(*event.encoding) : "none: pmu-encode says why");
+  if (!event.encoding) return;
+  const Encoding& encoding = *event.encoding;
+  columns.add_detail("attr", config_text(encoding));
+  columns.add_detail("counters", event.counters);
+  columns.add_detail("precise", std::string(event.precise));
+  if (encoding.scale != 1 || !encoding.unit.empty())
+    columns.add_detail("unit", fmt::format("{} {}", encoding.scale, encoding.unit));
+  if (encoding.suggested_period != 0) columns.add_detail("period", std::to_string(encoding.suggested_period));
+  if (encoding.deprecated) columns.add_detail("deprecated", "yes");
+  columns.add_detail("umasks", other_umasks(machine, event));
+  std::vector<std::string> terms;
+  for (const FieldValue& term : list_terms(encoding)) terms.push_back(term.name);
+  columns.add_detail("terms", fmt::format("{}", fmt::join(terms, " ")));
+}
+
+void add_encoding(cli::JsonLine& json, const Encoding& encoding) {
+  json.text("encoding", canonical(encoding));
+  encoding.type ? json.integer("type", *encoding.type) : json.null("type");
+  json.hex("config", encoding.config[0]).hex("config1", encoding.config[1]);
+  json.hex("config2", encoding.config[2]).hex("config3", encoding.config[3]);
+  json.number("scale", encoding.scale).text("unit", encoding.unit).boolean("deprecated", encoding.deprecated);
+}
+
+}  // namespace
+
+void print_events(const Machine& machine, std::vector<EventInfo> events, std::string_view pattern) {
+  const auto has_first_name = [&](const EventInfo& event) { return event.name == events.front().name; };
+  const auto is_wanted = [&](const EventInfo& event) { return is_named(event, std::string(pattern)); };
+  std::size_t in_full = std::ranges::all_of(events, has_first_name) ? events.size() : 0;
+  if (in_full == 0 && std::ranges::any_of(events, is_wanted)) {
+    in_full = std::ranges::stable_partition(events, is_wanted).begin() - events.begin();
+  }
+  const bool described = has_descriptions(machine);
+  cli::Columns columns({"NAME", "PMU", "TOPIC", described ? "DESCRIPTION" : ""});
+  for (std::size_t i = 0; i < events.size(); ++i) {
+    const EventInfo& event = events[i];
+    columns.add({event.name, event.pmu, std::string(event.topic), std::string(brief_of(event))});
+    if (i < in_full) add_details(columns, machine, event);
+  }
+  columns.print();
+}
+
+void print_events_as_json(std::span<const EventInfo> events) {
+  for (const EventInfo& event : events) {
+    cli::JsonLine json;
+    json.text("name", event.name).text("pmu", event.pmu).text("model", event.model).text("topic", event.topic);
+    json.text("counters", event.counters).text("precise", event.precise).text("description", event.description);
+    if (event.encoding) add_encoding(json, *event.encoding);
+    json.print();
+  }
+}
+
+}  // namespace pmucat::list_tool
