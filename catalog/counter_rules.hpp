@@ -1,5 +1,5 @@
 // How the kernel's drivers program and share out counters: the rows of data/rules/counters.json, which
-// data/README.md describes, after those of cores.json.
+// docs/exploring.md describes, after those of cores.json.
 #pragma once
 
 #include <array>

@@ -13,6 +13,8 @@ pmucat_example(trace_stages trace_stages.cpp)
 pmucat_example(encode encode.cpp)
 pmucat_example(encode_c encode.c)
 pmucat_example(kselftest kselftest.c)
+pmucat_example(explore explore.cpp)
+pmucat_example(explore_c explore.c)
 
 if(PMUCAT_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)
   find_package(GTest REQUIRED)

@@ -49,6 +49,7 @@ class Namer {
       const auto same_code = [&](const detail::Config& code) { return ((code[0] ^ named.config[0]) & 0xffff) == 0; };
       if (same_code(target_.config) || std::ranges::any_of(twins_, same_code)) used_fields_ |= named.source.fields;
     }
+    target_.source.fields |= used_fields_;
   }
 
   [[nodiscard]] Answers answers() const {

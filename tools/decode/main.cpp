@@ -56,9 +56,9 @@ void print_across(std::string_view raw, std::span<const Decoded> answers) {
     const std::string_view pmu = answer.encoding.pmu;
     std::string event = answer.event;
     std::string model(answer.model);
+    if (pmu.starts_with("cpu_")) model += fmt::format("/{}", pmu);
     // `cpu_core/name/u` is the `name:u` of a CPU with one core type.
-    if (pmu.starts_with("cpu_") && event.starts_with(pmu)) {
-      model += fmt::format("/{}", pmu);
+    if (pmu.starts_with("cpu_") && event.starts_with(fmt::format("{}/", pmu))) {
       event.erase(0, pmu.size() + 1);
       const std::size_t end = event.find_first_of(",/");
       event[end] = event[end] == ',' ? '/' : ':';

@@ -1,0 +1,22 @@
+/* Skips, as a kernel selftest would, if the events given as the argument cannot count together on this host. */
+#include <pmucat/pmucat.h>
+#include <stdio.h>
+
+enum { skip = 4 };
+
+int main(int argc, char** argv) {
+  const char* events = argc > 1 ? argv[1] : "task-clock,page-faults";
+  pmucat_error error;
+  pmucat_machine* machine = pmucat_open(NULL, NULL, &error);
+  pmucat_fit_result* result = machine ? pmucat_fit(machine, events, 0, 0, &error) : NULL;
+  pmucat_close(machine);
+  if (!result) {
+    fprintf(stderr, "%s\n", error.message);
+    return 1;
+  }
+  const int status = result->fits == PMUCAT_FITS_NO ? skip : 0;
+  if (status == skip) printf("skipped: %s\n", result->reason);
+  for (size_t i = 0; i < result->count; ++i) printf("%s: %s\n", result->items[i]->event, result->items[i]->counter);
+  pmucat_fit_result_free(result);
+  return status;
+}

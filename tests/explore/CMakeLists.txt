@@ -1,0 +1,1 @@
+pmucat_test(explore decode_test.cpp list_test.cpp round_trip_test.cpp)

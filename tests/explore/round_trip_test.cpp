@@ -1,0 +1,59 @@
+#include <pmucat/decode.hpp>
+#include <pmucat/list.hpp>
+
+#include <map>
+#include <random>
+#include <set>
+
+#include "tests/support/encodings.hpp"
+
+namespace pmucat::test {
+namespace {
+
+/// The names among the answers, each of which must encode to `expected`.
+std::set<std::string_view> checked_names(const Machine& machine, const std::string& raw, const Encoding& expected) {
+  std::set<std::string_view> names;
+  for (const Decoded& answer : decode(machine, raw).value()) {
+    const auto back = machine.encode(answer.event);
+    EXPECT_TRUE(back && back->config == expected.config && back->pmu == expected.pmu && back->type == expected.type &&
+                back->exclude_kernel == expected.exclude_kernel)
+        << machine.model() << ": " << raw << " as " << answer.event;
+    if (answer.match == Match::exact) names.insert(answer.encoding.name);
+  }
+  return names;
+}
+
+TEST(DecodeRoundTrip, EveryEventOfEveryModelGivesItsNameBack) {
+  std::size_t count = 0;
+  for (const ModelInfo& info : list_models(model("skylake")).value()) {
+    const Machine machine = model(info.name);
+    std::map<std::string, std::set<std::string_view>> names;
+    for (const EventInfo& event : list_events(machine).value()) {
+      if (event.model.empty()) continue;
+      ASSERT_TRUE(event.encoding) << info.name << ": " << event.name;
+      const auto [item, is_new] = names.try_emplace(canonical(*event.encoding));
+      if (is_new) item->second = checked_names(machine, item->first, *event.encoding);
+      ASSERT_TRUE(item->second.contains(event.name)) << info.name << ": " << event.name;
+      ++count;
+    }
+  }
+  EXPECT_GT(count, 48'000);
+}
+
+TEST(DecodeRoundTrip, WhateverTheBitsEachAnswerEncodesBackToThem) {
+  std::mt19937_64 random(11);
+  for (const char* cpu : {"skylakex", "lunarlake", "amdzen4", "neoverse-n1", "power10"}) {
+    const Machine machine = model(cpu);
+    const auto events = list_events(machine, {.pattern = "_"}).value();
+    for (int round = 0; round < 500; ++round) {
+      Encoding encoding = *events[random() % events.size()].encoding;
+      // Any bits but those that only a register has.
+      for (int flip = 0; flip < 2; ++flip) encoding.config[random() % 2] ^= 1ULL << random() % 40 & ~0x4'0053'0000ULL;
+      encoding.exclude_kernel = encoding.exclude_hv = random() % 2 == 0;
+      checked_names(machine, canonical(encoding), encoding);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace pmucat::test
