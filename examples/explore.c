@@ -14,9 +14,13 @@ int main(int argc, char** argv) {
     fprintf(stderr, "%s\n", error.message);
     return 1;
   }
-  const int status = result->fits == PMUCAT_FITS_NO ? skip : 0;
-  if (status == skip) printf("skipped: %s\n", result->reason);
-  for (size_t i = 0; i < result->count; ++i) printf("%s: %s\n", result->items[i]->event, result->items[i]->counter);
+  const pmucat_verdict* verdict = pmucat_fit_result_verdict(result);
+  const int status = verdict->fits == PMUCAT_FITS_NO ? skip : 0;
+  if (status == skip) printf("skipped: %s\n", verdict->reason);
+  for (size_t i = 0; i < pmucat_fit_result_size(result); ++i) {
+    const pmucat_placement* placement = pmucat_fit_result_at(result, i);
+    printf("%s: %s\n", placement->event, placement->counter);
+  }
   pmucat_fit_result_free(result);
   return status;
 }

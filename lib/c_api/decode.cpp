@@ -3,9 +3,9 @@
 
 #include "lib/c_api/owned_list.hpp"
 
-namespace {
+struct pmucat_decoded_list : pmucat::c_api::OwnedList<pmucat_decoded> {};
 
-using DecodedList = pmucat::c_api::OwnedList<pmucat_decoded_list, pmucat_decoded>;
+namespace {
 
 static_assert(static_cast<int>(pmucat::Match::exact) == PMUCAT_MATCH_EXACT &&
               static_cast<int>(pmucat::Match::fields) == PMUCAT_MATCH_FIELDS);
@@ -16,12 +16,13 @@ pmucat_decoded_list* decoded_list(decltype(&pmucat::decode) decode, const pmucat
     return machine == nullptr || raw == nullptr ? pmucat::c_api::null_argument("machine and raw")
                                                 : decode(machine->machine, raw);
   };
-  return DecodedList::make(error, body, [](DecodedList& list, const std::vector<pmucat::Decoded>& answers) {
-    for (const auto& [event, match, model, note, encoding] : answers) {
-      list.add({list.keep(event), static_cast<pmucat_match>(match), list.keep(encoding.pmu), list.keep(model),
-                list.keep(note)});
-    }
-  });
+  return pmucat::c_api::list_of<pmucat_decoded_list>(
+      error, body, [](pmucat_decoded_list& list, const std::vector<pmucat::Decoded>& answers) {
+        for (const auto& [event, match, model, note, encoding] : answers) {
+          list.add({list.keep(event), static_cast<pmucat_match>(match), list.keep(encoding.pmu), list.keep(model),
+                    list.keep(note)});
+        }
+      });
 }
 
 }  // namespace
@@ -34,4 +35,10 @@ pmucat_decoded_list* pmucat_decode_across(const pmucat_machine* machine, const c
   return decoded_list(pmucat::decode_across, machine, raw, error);
 }
 
-void pmucat_decoded_list_free(pmucat_decoded_list* list) { DecodedList::free(list); }
+void pmucat_decoded_list_free(pmucat_decoded_list* list) { delete list; }
+
+size_t pmucat_decoded_list_size(const pmucat_decoded_list* list) { return pmucat::c_api::size_of(list); }
+
+const pmucat_decoded* pmucat_decoded_list_at(const pmucat_decoded_list* list, size_t index) {
+  return pmucat::c_api::item_at(list, index);
+}

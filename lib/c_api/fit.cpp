@@ -3,9 +3,11 @@
 
 #include "lib/c_api/owned_list.hpp"
 
-namespace {
+struct pmucat_fit_result : pmucat::c_api::OwnedList<pmucat_placement> {
+  pmucat_verdict verdict{};
+};
 
-using FitResult = pmucat::c_api::OwnedList<pmucat_fit_result, pmucat_placement>;
+namespace {
 
 static_assert(static_cast<int>(pmucat::Fits::yes) == PMUCAT_FITS_YES &&
               static_cast<int>(pmucat::Fits::unknown) == PMUCAT_FITS_UNKNOWN);
@@ -16,11 +18,11 @@ std::string joined_by(char separator, const std::vector<std::string>& parts) {
   return text;
 }
 
-void fill_fit(FitResult& result, const pmucat::Fit& fit) {
-  result.fits = static_cast<pmucat_fits>(fit.fits);
-  result.reason = result.keep(fit.reason);
-  result.split = result.keep(joined_by(',', fit.split));
-  result.notes = result.keep(joined_by('\n', fit.notes));
+void fill_fit(pmucat_fit_result& result, const pmucat::Fit& fit) {
+  result.verdict.fits = static_cast<pmucat_fits>(fit.fits);
+  result.verdict.reason = result.keep(fit.reason);
+  result.verdict.split = result.keep(joined_by(',', fit.split));
+  result.verdict.notes = result.keep(joined_by('\n', fit.notes));
   for (const pmucat::PmuFit& pmu : fit.pmus) {
     for (const auto& [event, counter] : pmu.placements)
       result.add({result.keep(pmu.pmu), result.keep(event), result.keep(counter)});
@@ -50,7 +52,17 @@ pmucat_fit_result* pmucat_fit(const pmucat_machine* machine, const char* events,
     return machine == nullptr || events == nullptr ? pmucat::c_api::null_argument("machine and events")
                                                    : fit_with_flags(machine->machine, events, flags, counters);
   };
-  return FitResult::make(error, body, fill_fit);
+  return pmucat::c_api::list_of<pmucat_fit_result>(error, body, fill_fit);
 }
 
-void pmucat_fit_result_free(pmucat_fit_result* result) { FitResult::free(result); }
+void pmucat_fit_result_free(pmucat_fit_result* result) { delete result; }
+
+const pmucat_verdict* pmucat_fit_result_verdict(const pmucat_fit_result* result) {
+  return result != nullptr ? &result->verdict : nullptr;
+}
+
+size_t pmucat_fit_result_size(const pmucat_fit_result* result) { return pmucat::c_api::size_of(result); }
+
+const pmucat_placement* pmucat_fit_result_at(const pmucat_fit_result* result, size_t index) {
+  return pmucat::c_api::item_at(result, index);
+}

@@ -1,4 +1,4 @@
-// A C struct with the members `count` and `items`, and the memory that it points to.
+// A list of C structs, and the strings that they point to.
 #pragma once
 
 #include <deque>
@@ -10,41 +10,38 @@
 
 namespace pmucat::c_api {
 
-template <typename Head, typename Item>
-class OwnedList : public Head {
- public:
-  OwnedList() : Head{} {}
+template <typename Item>
+struct OwnedList {
+  std::vector<Item> items;
+  std::deque<std::string> strings;
 
   /// A copy that lives as long as the list.
-  const char* keep(std::string_view text) { return strings_.emplace_back(text).c_str(); }
-
-  void add(const Item& item) {
-    pointers_.push_back(&items_.emplace_back(item));
-    this->items = pointers_.data();
-    this->count = pointers_.size();
-  }
-
-  /// Runs `body`, which returns a Result, and gives a new list that `fill` has filled from its value, or null.
-  template <typename Body, typename Fill>
-  static Head* make(pmucat_error* error, const Body& body, const Fill& fill) noexcept {
-    Head* head = nullptr;
-    status_of(error, [&]() -> Result<void> {
-      auto made = body();
-      if (!made) return std::move(made).error();
-      auto list = std::make_unique<OwnedList>();
-      fill(*list, *made);
-      head = list.release();
-      return {};
-    });
-    return head;
-  }
-
-  static void free(Head* head) { delete static_cast<OwnedList*>(head); }
-
- private:
-  std::deque<std::string> strings_;
-  std::deque<Item> items_;
-  std::vector<const Item*> pointers_;
+  const char* keep(std::string_view text) { return strings.emplace_back(text).c_str(); }
+  void add(const Item& item) { items.push_back(item); }
 };
+
+template <typename Item>
+std::size_t size_of(const OwnedList<Item>* list) {
+  return list != nullptr ? list->items.size() : 0;
+}
+
+template <typename Item>
+const Item* item_at(const OwnedList<Item>* list, std::size_t index) {
+  return index < size_of(list) ? &list->items[index] : nullptr;
+}
+
+/// Runs `body`, which returns a Result, and gives a new List that `fill` has filled from its value, or null.
+template <typename List, typename Body, typename Fill>
+List* list_of(pmucat_error* error, const Body& body, const Fill& fill) noexcept {
+  std::unique_ptr<List> list;
+  const int status = status_of(error, [&]() -> Result<void> {
+    auto made = body();
+    if (!made) return std::move(made).error();
+    list = std::make_unique<List>();
+    fill(*list, *made);
+    return {};
+  });
+  return status == PMUCAT_OK ? list.release() : nullptr;
+}
 
 }  // namespace pmucat::c_api

@@ -121,9 +121,10 @@ TEST(DecodeInC, GivesAListThatOutlivesItsMachine) {
   EXPECT_EQ(error.code, PMUCAT_INVALID_ARGUMENT);
   pmucat_decoded_list* list = pmucat_decode(machine, "r1002724", &error);
   pmucat_close(machine);
-  ASSERT_EQ(list->count, 1);
-  EXPECT_STREQ(list->items[0]->event, "l2_rqsts.all_demand_miss/cmask=1/");
-  EXPECT_EQ(list->items[0]->match, PMUCAT_MATCH_MODIFIED);
+  ASSERT_EQ(pmucat_decoded_list_size(list), 1);
+  EXPECT_EQ(pmucat_decoded_list_at(list, 1), nullptr);
+  EXPECT_STREQ(pmucat_decoded_list_at(list, 0)->event, "l2_rqsts.all_demand_miss/cmask=1/");
+  EXPECT_EQ(pmucat_decoded_list_at(list, 0)->match, PMUCAT_MATCH_MODIFIED);
   pmucat_decoded_list_free(list);
 }
 

@@ -91,11 +91,11 @@ TEST(ListInC, GivesEventsAndModels) {
   pmucat_event_list* across = pmucat_list_across(machine, "ex_ret_instr", nullptr);
   pmucat_model_list* models = pmucat_list_models(machine, nullptr);
   pmucat_close(machine);
-  ASSERT_EQ(events->count, 1);
-  EXPECT_STREQ(events->items[0]->encoding, "cpu/event=0x24,umask=0x27/");
-  EXPECT_STREQ(across->items[0]->model, "amdzen1");
-  const auto is_zen1 = [](const pmucat_model_info* info) { return std::string_view(info->name) == "amdzen1"; };
-  EXPECT_STREQ((*std::find_if(models->items, models->items + models->count, is_zen1))->arch, "x86");
+  ASSERT_EQ(pmucat_event_list_size(events), 1);
+  EXPECT_STREQ(pmucat_event_list_at(events, 0)->encoding, "cpu/event=0x24,umask=0x27/");
+  EXPECT_STREQ(pmucat_event_list_at(across, 0)->model, "amdzen1");
+  EXPECT_GE(pmucat_model_list_size(models), 80);
+  EXPECT_STREQ(pmucat_model_list_at(models, 0)->arch, "x86");
   pmucat_event_list_free(events);
   pmucat_event_list_free(across);
   pmucat_model_list_free(models);

@@ -57,10 +57,10 @@ TEST(FitInC, GivesPlacementsOrASplit) {
   pmucat_fit_result* yes = pmucat_fit(machine, "cycles", PMUCAT_WATCHDOG_ON, 0, &error);
   pmucat_fit_result* no = pmucat_fit(machine, "r148,r8a3", 0, 0, &error);
   pmucat_close(machine);
-  ASSERT_EQ(yes->count, 1);
-  EXPECT_STREQ(yes->items[0]->counter, "general 0");
-  EXPECT_EQ(no->fits, PMUCAT_FITS_NO);
-  EXPECT_STREQ(no->split, "{r148},{r8a3}");
+  ASSERT_EQ(pmucat_fit_result_size(yes), 1);
+  EXPECT_STREQ(pmucat_fit_result_at(yes, 0)->counter, "general 0");
+  EXPECT_EQ(pmucat_fit_result_verdict(no)->fits, PMUCAT_FITS_NO);
+  EXPECT_STREQ(pmucat_fit_result_verdict(no)->split, "{r148},{r8a3}");
   for (pmucat_fit_result* result : {yes, no, static_cast<pmucat_fit_result*>(nullptr)}) pmucat_fit_result_free(result);
 }
 

@@ -40,7 +40,7 @@ void print_models(std::span<const ModelInfo> models, bool json) {
       continue;
     }
     cli::JsonLine line;
-    line.text("name", name).text("arch", arch).integer("events", events).text("version", version);
+    line.text("model", name).text("arch", arch).integer("events", events).text("version", version);
     line.text("source", source).print();
   }
   columns.print();

@@ -19,10 +19,7 @@ typedef struct pmucat_decoded {
   const char* note;
 } pmucat_decoded;
 
-typedef struct pmucat_decoded_list {
-  size_t count;
-  const pmucat_decoded* const* items;
-} pmucat_decoded_list;
+typedef struct pmucat_decoded_list pmucat_decoded_list;
 
 PMUCAT_API pmucat_decoded_list* pmucat_decode(const pmucat_machine* machine, const char* raw, pmucat_error* error);
 
@@ -31,6 +28,10 @@ PMUCAT_API pmucat_decoded_list* pmucat_decode_across(const pmucat_machine* machi
                                                      pmucat_error* error);
 
 PMUCAT_API void pmucat_decoded_list_free(pmucat_decoded_list* list);
+
+/* These give 0 or NULL if the list is NULL or the index is past its end. */
+PMUCAT_API size_t pmucat_decoded_list_size(const pmucat_decoded_list* list);
+PMUCAT_API const pmucat_decoded* pmucat_decoded_list_at(const pmucat_decoded_list* list, size_t index);
 
 #ifdef __cplusplus
 }

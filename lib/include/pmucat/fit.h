@@ -20,20 +20,26 @@ typedef struct pmucat_placement {
   const char* counter;
 } pmucat_placement;
 
-typedef struct pmucat_fit_result {
+typedef struct pmucat_verdict {
   pmucat_fits fits;
   const char* reason;
-  size_t count;
-  const pmucat_placement* const* items; /* On each PMU where there is a way to fit */
-  const char* split;                    /* "{a,b},{c}", or "" */
-  const char* notes;                    /* One a line */
-} pmucat_fit_result;
+  const char* split; /* "{a,b},{c}", or "" */
+  const char* notes; /* One a line */
+} pmucat_verdict;
+
+/* A verdict, and the placements on each PMU where there is a way to fit. */
+typedef struct pmucat_fit_result pmucat_fit_result;
 
 /* `counters` is the number of general counters, or 0 for the model's. */
 PMUCAT_API pmucat_fit_result* pmucat_fit(const pmucat_machine* machine, const char* events, unsigned flags,
                                          unsigned counters, pmucat_error* error);
 
 PMUCAT_API void pmucat_fit_result_free(pmucat_fit_result* result);
+
+/* These three give 0 or NULL if the result is NULL or the index is past its end. */
+PMUCAT_API const pmucat_verdict* pmucat_fit_result_verdict(const pmucat_fit_result* result);
+PMUCAT_API size_t pmucat_fit_result_size(const pmucat_fit_result* result);
+PMUCAT_API const pmucat_placement* pmucat_fit_result_at(const pmucat_fit_result* result, size_t index);
 
 #ifdef __cplusplus
 }

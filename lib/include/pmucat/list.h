@@ -20,10 +20,7 @@ typedef struct pmucat_event_info {
   const char* encoding; /* In perf's spelling: "cpu/event=0x24,umask=0x27/" */
 } pmucat_event_info;
 
-typedef struct pmucat_event_list {
-  size_t count;
-  const pmucat_event_info* const* items;
-} pmucat_event_list;
+typedef struct pmucat_event_list pmucat_event_list;
 
 /* `pattern`, `pmu` and `topic` may each be NULL, which matches everything. */
 PMUCAT_API pmucat_event_list* pmucat_list_events(const pmucat_machine* machine, const char* pattern, const char* pmu,
@@ -38,6 +35,10 @@ PMUCAT_API pmucat_event_list* pmucat_list_across(const pmucat_machine* machine, 
 
 PMUCAT_API void pmucat_event_list_free(pmucat_event_list* list);
 
+/* These give 0 or NULL if the list is NULL or the index is past its end. */
+PMUCAT_API size_t pmucat_event_list_size(const pmucat_event_list* list);
+PMUCAT_API const pmucat_event_info* pmucat_event_list_at(const pmucat_event_list* list, size_t index);
+
 typedef struct pmucat_model_info {
   const char* name;
   const char* arch;
@@ -46,14 +47,15 @@ typedef struct pmucat_model_info {
   size_t events;
 } pmucat_model_info;
 
-typedef struct pmucat_model_list {
-  size_t count;
-  const pmucat_model_info* const* items;
-} pmucat_model_list;
+typedef struct pmucat_model_list pmucat_model_list;
 
 PMUCAT_API pmucat_model_list* pmucat_list_models(const pmucat_machine* machine, pmucat_error* error);
 
 PMUCAT_API void pmucat_model_list_free(pmucat_model_list* list);
+
+/* These give 0 or NULL if the list is NULL or the index is past its end. */
+PMUCAT_API size_t pmucat_model_list_size(const pmucat_model_list* list);
+PMUCAT_API const pmucat_model_info* pmucat_model_list_at(const pmucat_model_list* list, size_t index);
 
 #ifdef __cplusplus
 }
