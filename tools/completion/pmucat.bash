@@ -1,11 +1,9 @@
 # Completion for the pmu-* programs: their options, CPU models, and event names.
 # shellcheck shell=bash
 
-# The value of one key in each line that pmu-list prints.
+# The names that pmu-list prints.
 _pmucat_list() {
-  local key=$1
-  shift
-  "$lister" --format json "$@" 2>/dev/null | sed -n 's/^{"'"$key"'":"\([^"]*\)".*/\1/p'
+  "$lister" --format json "$@" 2>/dev/null | sed -n 's/^{"name":"\([^"]*\)".*/\1/p'
 }
 
 # Prints the choices for the word after $option. `machine` has the options that choose a CPU.
@@ -13,14 +11,14 @@ _pmucat_choices() {
   if [[ $word == -* && -z $joined ]]; then
     "$tool" --help 2>/dev/null | grep -oE -- '^ +(-.,)?--[a-z-]+' | grep -oE -- '--[a-z-]+'
   elif [[ $option == --cpu ]]; then
-    _pmucat_list model --models
+    _pmucat_list --models
   elif [[ $option == -e || $option == --events || $option == --across ]]; then
-    _pmucat_list name "${machine[@]}"
+    _pmucat_list "${machine[@]}"
   elif [[ $option == --?* && $("$tool" --help 2>/dev/null) =~ $option\ ([^[:space:]]+) ]]; then
     # An option with a value. The help lists the values, or else it is a path or free text.
     [[ ${BASH_REMATCH[1]} != *'|'* ]] || echo "${BASH_REMATCH[1]//|/ }"
   elif [[ $option != -o && $tool =~ pmu-(encode|list|fit)$ ]]; then
-    _pmucat_list name "${machine[@]}"
+    _pmucat_list "${machine[@]}"
   fi
 }
 
@@ -42,7 +40,8 @@ _pmucat() {
   word=${word##*[,\{\'\"]}
   [[ $2 == *"$word" ]] || return
   mapfile -t COMPREPLY < <(_pmucat_choices | tr ' ' '\n' | sort -u |
-    start=${word,,} kept=${2%"$word"} awk 'index(tolower($0), ENVIRON["start"]) == 1 || ENVIRON["start"] == "" { print ENVIRON["kept"] $0 }')
+    start=${word,,} kept=${2%"$word"} awk '
+      substr(tolower($0), 1, length(ENVIRON["start"])) == ENVIRON["start"] { print ENVIRON["kept"] $0 }')
 }
 
 complete -o default -F _pmucat pmu-encode pmu-decode pmu-list pmu-fit pmu-stat pmu-trace

@@ -1,0 +1,23 @@
+# A project that knows only C. It fetches pmucat from REPOSITORY, or else finds it installed.
+cmake_minimum_required(VERSION 3.22)
+project(consumer C)
+
+if(REPOSITORY)
+  include(FetchContent)
+  set(PMUCAT_MODELS skylakex CACHE STRING "")
+  FetchContent_Declare(pmucat GIT_REPOSITORY ${REPOSITORY} GIT_TAG main)
+  FetchContent_MakeAvailable(pmucat)
+  if(CMAKE_BUILD_TYPE OR TARGET pmucat_test_support OR TARGET pmu-encode OR EXISTS ${CMAKE_BINARY_DIR}/CPackConfig.cmake)
+    message(FATAL_ERROR "As a subproject, pmucat must add only its libraries.")
+  endif()
+else()
+  find_package(pmucat 0.1 REQUIRED COMPONENTS tables)
+  foreach(library shared tables tables_shared)
+    add_executable(with_${library} main.c)
+    target_link_libraries(with_${library} PRIVATE pmucat::${library})
+  endforeach()
+  set_target_properties(with_tables with_tables_shared PROPERTIES COMPILE_DEFINITIONS TABLES)
+endif()
+
+add_executable(with_pmucat main.c)
+target_link_libraries(with_pmucat PRIVATE pmucat::pmucat)
