@@ -1,6 +1,6 @@
 /* A kernel selftest that links nothing: walking a large buffer must fault, and miss L2. Its events come from
  *   pmu-encode --format header page-faults:u l2_rqsts.all_demand_miss:u > events.h */
-#define _GNU_SOURCE
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
 #include "events.h"
 
 #include <sched.h>
