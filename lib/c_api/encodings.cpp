@@ -24,15 +24,18 @@ struct pmucat_encodings {
 
 namespace {
 
+/// An Encoding's strings are NUL-terminated.
+const char* c_string(std::string_view text) { return text.data(); }
+
 void describe(const Encoding& encoding, std::string_view events, pmucat_encodings::Item& item) {
   item.label = events.substr(encoding.label.offset, encoding.label.length);
   item.canonical = pmucat::canonical(encoding);
-  item.view = {.pmu = encoding.pmu.data(),
-               .cpus = encoding.cpus.data(),
-               .name = encoding.name.data(),
+  item.view = {.pmu = c_string(encoding.pmu),
+               .cpus = c_string(encoding.cpus),
+               .name = c_string(encoding.name),
                .label = item.label.c_str(),
                .canonical = item.canonical.c_str(),
-               .unit = encoding.unit.data(),
+               .unit = c_string(encoding.unit),
                .scale = encoding.scale,
                .suggested_period = encoding.suggested_period,
                .leader_index = encoding.leader_index,

@@ -48,7 +48,7 @@ std::size_t compare_model(const char* name, const detail::ConstantTable (&tables
   for (const std::string& event : core_names(name)) {
     for (const Encoding& expected : machine.encode_all(event).value()) {
       if (!expected.core) continue;
-      const auto found = detail::constant_event(tables, expected.pmu.data(), event.c_str(), {});
+      const auto found = detail::constant_event(tables, std::string(expected.pmu).c_str(), event.c_str(), {});
       EXPECT_EQ(facts_of(detail::constant_encoding(found, event.c_str(), {})), facts_of(expected))
           << name << ' ' << event;
       EXPECT_TRUE(!to_attr(expected) || same_attr(detail::constant_attr(found, {}), expected)) << name << ' ' << event;

@@ -10,10 +10,12 @@ namespace {
 using testing::HasSubstr;
 
 Outcome compile(const std::string& code, const std::string& object) {
-  return run({CXX_COMPILER, "-std=c++20", "-O0", "-Wall", "-Wextra", "-Wpedantic", "-Werror",
-              "-I" PMUCAT_SOURCE_DIR "/lib/include", "-I" PMUCAT_SOURCE_DIR "/catalog/include",
-              "-I" PMUCAT_BINARY_DIR "/generated/include", "-c", "-o", object, "-x", "c++", "-"},
-             "#include <pmucat/models/alderlake.hpp>\n#include <pmucat/models/skylakex.hpp>\n" + code);
+  const std::string source = PMUCAT_SOURCE_DIR;
+  const std::string build = PMUCAT_BINARY_DIR;
+  return run(
+      {CXX_COMPILER, "-std=c++20", "-O0", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-I" + source + "/lib/include",
+       "-I" + source + "/catalog/include", "-I" + build + "/generated/include", "-c", "-o", object, "-x", "c++", "-"},
+      "#include <pmucat/models/alderlake.hpp>\n#include <pmucat/models/skylakex.hpp>\n" + code);
 }
 
 TEST(CompileTime, AMistakeFailsToCompileWithItsReason) {

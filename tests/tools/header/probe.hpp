@@ -31,7 +31,7 @@ class Probe {
     }
     command.insert(command.end(),
                    {"-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror", "-DEVENTS=" + names, "-I", folder_.path(),
-                    "-o", folder_.path() / "probe", PMUCAT_SOURCE_DIR "/tests/tools/header/probe.c"});
+                    "-o", folder_.path() / "probe", std::string(PMUCAT_SOURCE_DIR) + "/tests/tools/header/probe.c"});
     const Outcome outcome = run(command);
     EXPECT_EQ(outcome.status, 0) << outcome.err;
   }
