@@ -93,7 +93,7 @@ Result<HeaderEvent> encode_on_each(const Machines& machines, std::string_view te
     auto encodings = machine.encode_all(text);
     if (!encodings) {
       if (!only_lacks(encodings.error()) && model != other_model) refusing.push_back(model);
-      if (model != other_model) errors.push_back(std::move(encodings).error());
+      if (model != other_model || machines.size() == 1) errors.push_back(std::move(encodings).error());
       continue;
     }
     if (auto fits = check_fits_a_header(*encodings); !fits) return std::move(fits).error();
