@@ -109,8 +109,11 @@ std::unique_ptr<Recorder> Session::open_recorder() {
     // The counters come last, so that they do not count the making of the buffer.
     if (recorder->counters != 0) {
       auto group = selection_.open_group();
-      if (group) recorder->group = *std::move(group);
-      if (!group) recorder->problem = std::move(group).error();
+      if (group) {
+        recorder->group = *std::move(group);
+      } else {
+        recorder->problem = std::move(group).error();
+      }
     }
   }
   if (recorder->problem) note_problem(*recorder->problem);

@@ -11,6 +11,7 @@ endforeach()
 pmucat_test(trace buffer_test.cpp record_test.cpp start_test.cpp thread_test.cpp)
 # The plugins use the test's copy of the library.
 set_target_properties(trace_test PROPERTIES ENABLE_EXPORTS ON)
+target_link_options(trace_test PRIVATE LINKER:--wrap=clock_gettime,-z,now)
 target_link_libraries(trace_test PRIVATE ${CMAKE_DL_LIBS})
 target_compile_definitions(trace_test PRIVATE C_PLUGIN="$<TARGET_FILE:trace_c_plugin>"
                                               CXX_PLUGIN="$<TARGET_FILE:trace_cxx_plugin>"

@@ -4,6 +4,7 @@
 #include <sys/mount.h>
 #include <sys/ptrace.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 
 #include <csignal>
 #include <fstream>
@@ -12,11 +13,20 @@
 
 #include "tests/trace/fixture.hpp"
 
+// The vDSO starts a clock read again at each timer tick, so a child that is stepped slowly would never finish one. It
+// asks the kernel instead. The linker's --wrap gives these their names.
+static bool avoid_vdso = false;
+extern "C" int real_clock_gettime(clockid_t clock, timespec* time) asm("__real_clock_gettime");
+extern "C" int wrapped_clock_gettime(clockid_t clock, timespec* time) asm("__wrap_clock_gettime");
+int wrapped_clock_gettime(clockid_t clock, timespec* time) {
+  return avoid_vdso ? static_cast<int>(syscall(SYS_clock_gettime, clock, time)) : real_clock_gettime(clock, time);
+}
+
 namespace pmucat::test {
 namespace {
 
 TEST_F(Tracing, OverwriteKeepsTheNewestBuffersWorthAndCountsTheRest) {
-  constexpr std::size_t size = 8 * 50 * number_bytes;
+  constexpr std::size_t size = number_bytes * 8 * 50;
   // Before the ring is full, as it wraps, just after, and many times round.
   for (const std::uint64_t count : {449, 450, 451, 500, 501, 65'540}) {
     std::filesystem::remove_all(dir);
@@ -76,6 +86,7 @@ class Stepping : public Tracing {
     const pid_t child = fork();
     if (child == 0) {
       if (ptrace(PTRACE_TRACEME, 0, nullptr, nullptr) != 0) _exit(0);
+      avoid_vdso = true;
       before();
       raise(SIGSTOP);
       during();
@@ -105,7 +116,7 @@ class Stepping : public Tracing {
   }
 };
 
-constexpr std::size_t stepped_buffer = 8 * 26 * number_bytes;
+constexpr std::size_t stepped_buffer = number_bytes * 8 * 26;
 
 TEST_F(Stepping, KillDuringAWrapLeavesExactRecordsAndCount) {
   constexpr std::uint64_t count = std::uint64_t{26} * 12;
