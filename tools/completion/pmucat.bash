@@ -1,9 +1,9 @@
 # Completion for the pmu-* programs: their options, CPU models, and event names.
 # shellcheck shell=bash
 
-# The names that pmu-list prints.
+# The names of the events or models that pmu-list prints.
 _pmucat_list() {
-  "$lister" --format json "$@" 2>/dev/null | sed -n 's/^{"name":"\([^"]*\)".*/\1/p'
+  "$lister" --format json "$@" 2>/dev/null | sed -nE 's/^\{"(name|model)":"([^"]*)".*/\2/p'
 }
 
 # Prints the choices for the word after $option. `machine` has the options that choose a CPU.

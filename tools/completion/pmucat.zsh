@@ -19,7 +19,7 @@ elif [[ $PREFIX == -* ]]; then
 fi
 
 if [[ $option == --cpu ]]; then
-  choices=($($lister --models --format json 2>/dev/null | sed -n 's/^{"name":"\([^"]*\)".*/\1/p'))
+  choices=($($lister --models --format json 2>/dev/null | sed -n 's/^{"model":"\([^"]*\)".*/\1/p'))
 elif [[ $option == --?* && $option != --(events|across) && $($tool --help 2>/dev/null) =~ "$option ([^[:space:]]+)" ]]; then
   # An option with a value. The help lists the values, or else it is a path or free text.
   [[ $match[1] != *'|'* ]] || choices=(${(s:|:)match[1]})
