@@ -38,14 +38,18 @@ EventFile read_intel_file(const std::string& folder, const MapRow& row) {
   return file;
 }
 
+void warn_of_unknown_types(const std::vector<MapRow>& rows, const Warn& warn) {
+  for (const MapRow& row : rows) {
+    if (has_events(row) || is_not_for_events(row)) continue;
+    warn(concat({row.place, ": a file of type ", quote(row.type), " is not understood, and is left out"}));
+  }
+}
+
 std::vector<EventFile> read_intel_files(const std::string& folder, const std::vector<MapRow>& rows, const Warn& warn) {
+  warn_of_unknown_types(rows, warn);
   std::vector<EventFile> files;
   for (const MapRow& row : rows) {
-    if (has_events(row)) {
-      files.push_back(read_intel_file(folder, row));
-    } else if (!is_not_for_events(row)) {
-      warn(concat({row.place, ": a file of type ", quote(row.type), " is not understood, and is left out"}));
-    }
+    if (has_events(row)) files.push_back(read_intel_file(folder, row));
   }
   return files;
 }
@@ -87,7 +91,10 @@ std::vector<Listing> list_intel_tree(const std::string& folder, const Rules& rul
     const auto core = std::ranges::find_if(rows, is_for_core);
     const MapRow& main = core != rows.end() ? *core : rows.front();
     const std::set<std::string> files = event_files_of(rows);
-    if (files.empty()) continue;
+    if (files.empty()) {
+      warn_of_unknown_types(rows, warn);
+      continue;
+    }
     const std::string name = intel_model_name(main, rules);
     Listing& listing = variants[{name, -std::ssize(files), files}];
     if (!listing.read) {

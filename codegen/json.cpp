@@ -115,8 +115,11 @@ Document parse_json(std::string_view text, std::string_view path, std::string_vi
       rapidjson::Reader().Parse<rapidjson::kParseNumbersAsStringsFlag>(stream, handler);
   const bool stopped = result.Code() == rapidjson::kParseErrorTermination;
   if (result.IsError() && !(stopped && handler.problem.empty())) {
+    const std::string_view found = split(text.substr(result.Offset(), 24), '\n').front();
     throw BadFile(line_and_column(path, text.substr(0, result.Offset())),
-                  stopped ? handler.problem.c_str() : rapidjson::GetParseError_En(result.Code()));
+                  stopped ? handler.problem
+                          : concat({"not JSON at ", found.empty() ? "the end of the line" : quote(found), ": ",
+                                    rapidjson::GetParseError_En(result.Code())}));
   }
   return std::move(handler.document);
 }

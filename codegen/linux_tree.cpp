@@ -145,7 +145,9 @@ std::vector<Listing> list_linux_architecture(const std::string& folder) {
     list_architecture(folder + "/..", arch, listings);
     return listings;
   }
-  throw BadFile(folder, "a folder with a map file like Linux's must be named x86, arm64, powerpc, s390 or riscv");
+  throw BadFile(folder + "/mapfile.csv",
+                "its third column names no JSON file, as Intel's does, and its folder is not named x86, arm64, "
+                "powerpc, s390 or riscv, as Linux's is");
 }
 
 bool is_event(const Record& record) {

@@ -98,6 +98,7 @@ std::vector<MapRow> read_map_file(const std::string& path) {
                     catalog::folded(unquoted(cells[3])), unquoted(cells[6])});
     if (rows.back().path.find("..") != std::string::npos) throw BadFile(rows.back().place, "the path leaves the tree");
   }
+  if (rows.empty()) throw BadFile(path, "no rows; expected a line with an id pattern, a version, a path and a type");
   return rows;
 }
 

@@ -14,6 +14,7 @@ namespace pmucat::test {
 struct DataFolder : TempDir {
   DataFolder() {
     write("data/corrections/none.json", "[]");
+    std::filesystem::create_directory(path() / "data/libpfm");
     std::filesystem::copy(PMUCAT_SOURCE_DIR "/data/rules", path() / "data/rules");
   }
 

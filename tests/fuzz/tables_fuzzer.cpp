@@ -4,6 +4,7 @@
 #include <pmucat/tables.hpp>
 
 #include <cstdlib>
+#include <map>
 #include <string_view>
 
 #include "lib/machine/tables.hpp"
@@ -53,8 +54,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     cpus = {"m"};
   }
 
+  static std::map<std::string, std::shared_ptr<const Tables>> opened;
+  auto& tables = opened[path];
+  if (!tables) tables = open_tables({path}, [](const std::string&) {}).value();
   // An empty catalogue stands for the compiled-in one, whose copying would take most of each run.
-  const auto loaded = open_tables({path}, [](const std::string&) {}).value()->load(cpus, {});
+  const auto loaded = tables->load(cpus, {});
   if (loaded) check(**loaded);
   return 0;
 }

@@ -82,6 +82,12 @@ TEST(BadFile, MapFileErrorNamesTheLine) {
   }
 }
 
+TEST(BadFile, UnknownTypeOfFileIsNotSkippedInSilence) {
+  const IntelTree tree("");
+  tree.write("mapfile.csv", "GenuineIntel-6-5C,V1,/a_core.json,new type\nGenuineIntel-6-F0,V1,/b_core.json,core\n");
+  EXPECT_THAT(complaint("goldmont", tree.path()), HasSubstr("mapfile.csv:1: a file of type 'new type'"));
+}
+
 TEST(BadFile, UnknownKeyIsAWarningIfSomeoneListensAndElseAnError) {
   const IntelTree tree(R"({"EventName": "A", "EventCode": "1", "UMask3": "1"}, {"EventName": "B", "UMask3": "2"})");
   std::vector<std::string> warnings;

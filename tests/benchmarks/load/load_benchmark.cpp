@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <fstream>
 
@@ -18,15 +17,16 @@
 namespace {
 
 struct Cost {
-  double milliseconds = 1e9;
+  double milliseconds = 1e9;  ///< User and system time
   double megabytes = 0;  ///< Peak resident size of the process
 };
+
+double milliseconds(timeval time) { return static_cast<double>(time.tv_sec * 1'000'000 + time.tv_usec) / 1000; }
 
 /// Each run is a fresh process, as a tool's is. The fastest of them is the one least disturbed.
 Cost measure(const std::string& path, const std::string& cpu) {
   Cost cost;
   for (int run = 0; run < 9; ++run) {
-    const auto start = std::chrono::steady_clock::now();
     if (fork() == 0) {
       const auto tables = pmucat::open_tables({path}, [](const std::string&) {}).value();
       _exit(pmucat::Machine::open({.cpu = cpu, .tables = tables}).value().model().empty() ? 1 : 0);
@@ -34,8 +34,8 @@ Cost measure(const std::string& path, const std::string& cpu) {
     int status = 0;
     rusage usage{};
     if (wait3(&status, 0, &usage) < 0 || status != 0) throw std::runtime_error("cannot load " + cpu + " from " + path);
-    const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
-    cost = {std::min(cost.milliseconds, time.count()), static_cast<double>(usage.ru_maxrss) / 1024};
+    const double time = milliseconds(usage.ru_utime) + milliseconds(usage.ru_stime);
+    cost = {std::min(cost.milliseconds, time), static_cast<double>(usage.ru_maxrss) / 1024};
   }
   return cost;
 }
