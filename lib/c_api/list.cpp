@@ -16,8 +16,9 @@ void fill_events(pmucat_event_list& list, const std::vector<pmucat::EventInfo>& 
 }
 
 void fill_models(pmucat_model_list& list, const std::vector<pmucat::ModelInfo>& models) {
-  for (const auto& [name, arch, source, version, events] : models) {
-    list.add({list.keep(name), list.keep(arch), list.keep(source), list.keep(version), events});
+  for (const auto& [name, arch, source, version, events, general_counters, fixed_counters] : models) {
+    list.add({list.keep(name), list.keep(arch), list.keep(source), list.keep(version), events, general_counters,
+              fixed_counters});
   }
 }
 

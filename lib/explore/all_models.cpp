@@ -2,6 +2,8 @@
 
 #include <pmucat/list.hpp>
 
+#include <bit>
+
 #include "catalog/cpu.hpp"
 #include "lib/machine/tables.hpp"
 
@@ -20,6 +22,10 @@ Result<std::vector<ModelInfo>> list_models(const Machine& machine) {
   for (const catalog::Model& model : catalog.models) {
     models.push_back({std::string(catalog.text(model.name)), std::string(catalog::to_string(model.arch)),
                       std::string(catalog.text(model.source)), std::string(catalog.text(model.version))});
+    if (const auto tables = catalog.tables_of(model); !tables.empty() && tables.front().core) {
+      models.back().general_counters = tables.front().general_counters;
+      models.back().fixed_counters = std::popcount(tables.front().fixed_counters);
+    }
   }
   for (const catalog::Entry entry : catalog.entries) {
     if (catalog.traits_of(entry).origin == catalog::Origin::vendor) ++models[catalog.tables[entry.table].model].events;

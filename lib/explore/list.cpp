@@ -80,7 +80,7 @@ EventInfo info_of(const Meaning& meaning, std::string_view name) {
 class Lister {
  public:
   Lister(const EventFilter& filter, Describe describe)
-      : pattern_(filter.pattern), topic_(filter.topic), describe_(describe) {}
+      : pattern_(filter.pattern), topic_(filter.topic), describe_(describe), libpfm_names_(filter.libpfm_names) {}
 
   void add_generic(const Pmu& pmu) {
     for (const auto& [name, event] : encode::generic_names()) {
@@ -91,7 +91,7 @@ class Lister {
 
   void add_own(const Pmu& pmu) {
     if (seen_tables_.insert(pmu.tables).second || pmu.core) {
-      for (const Meaning& meaning : table_events(pmu)) add(meaning, pmu.catalog.text_of(*meaning.name));
+      for (const Meaning& meaning : table_events(pmu, libpfm_names_)) add(meaning, pmu.catalog.text_of(*meaning.name));
     }
     for (const Meaning& meaning : alias_events(pmu)) {
       const std::string& alias = meaning.alias->name;
@@ -116,6 +116,7 @@ class Lister {
   Pattern pattern_;
   Pattern topic_;
   Describe describe_;
+  bool libpfm_names_;
   std::set<std::vector<const catalog::Table*>> seen_tables_;
   std::set<std::string> seen_aliases_;
 };

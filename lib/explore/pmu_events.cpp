@@ -13,7 +13,7 @@ using machine::Pmu;
 
 /// Goes through the entries, which are compact, and looks for the names only of those that are wanted.
 template <typename Wanted>
-std::vector<Meaning> events_if(const Pmu& pmu, const Wanted& wanted) {
+std::vector<Meaning> events_if(const Pmu& pmu, const Wanted& wanted, bool libpfm_names = false) {
   const catalog::Catalog& catalog = pmu.catalog;
   std::vector<Meaning> events;
   for (const catalog::Table* table : pmu.tables) {
@@ -23,7 +23,8 @@ std::vector<Meaning> events_if(const Pmu& pmu, const Wanted& wanted) {
       const auto row = static_cast<std::uint32_t>(&entry - catalog.entries.data());
       const catalog::Name& name = std::ranges::upper_bound(catalog.names, row, {}, &catalog::Name::first_entry)[-1];
       const Meaning meaning{&pmu, &name, &entry};
-      if (pmu.find(name) == &entry && !meaning.is_from(catalog::Origin::libpfm)) events.push_back(meaning);
+      if (pmu.find(name) == &entry && (libpfm_names || !meaning.is_from(catalog::Origin::libpfm)))
+        events.push_back(meaning);
     }
   }
   return events;
@@ -43,8 +44,8 @@ std::string ranges_text(std::uint64_t bits) {
 
 }  // namespace
 
-std::vector<Meaning> table_events(const Pmu& pmu) {
-  return events_if(pmu, [](catalog::Entry /*entry*/) { return true; });
+std::vector<Meaning> table_events(const Pmu& pmu, bool libpfm_names) {
+  return events_if(pmu, [](catalog::Entry /*entry*/) { return true; }, libpfm_names);
 }
 
 std::vector<Meaning> events_with_code(const Pmu& pmu, const detail::Config& config) {

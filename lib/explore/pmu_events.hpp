@@ -11,8 +11,8 @@
 
 namespace pmucat::explore {
 
-/// The rows that a name reaches on this PMU, less libpfm's own, by table and then by name.
-[[nodiscard]] std::vector<encode::Meaning> table_events(const machine::Pmu& pmu);
+/// The rows that a name reaches on this PMU, by table and then by name. libpfm's own come only if asked for.
+[[nodiscard]] std::vector<encode::Meaning> table_events(const machine::Pmu& pmu, bool libpfm_names = false);
 
 /// Those of them that have the event code in `config`; all, if the PMU has no field for one.
 [[nodiscard]] std::vector<encode::Meaning> events_with_code(const machine::Pmu& pmu, const detail::Config& config);

@@ -50,7 +50,7 @@ void copy_libpfm_names(const Table& from, Table& to) {
 /// No vendor's file has the names that only libpfm has, so they outlive the table that they were compiled into.
 void keep_libpfm_names(Model& model, const catalog::Catalog& builtin) {
   const catalog::Model* replaced = catalog::find_model(builtin, model.name);
-  if (replaced == nullptr || replaced->libpfm_names == 0) return;
+  if (replaced == nullptr) return;
   for (const Table& from : codegen::unpack_tables(builtin, *replaced)) {
     const auto to = std::ranges::find(model.tables, from.pmu, &Table::pmu);
     if (to != model.tables.end()) copy_libpfm_names(from, *to);

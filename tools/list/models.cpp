@@ -34,7 +34,7 @@ void print_across(std::span<const EventInfo> events) {
 
 void print_models(std::span<const ModelInfo> models, bool json) {
   cli::Columns columns({"MODEL", "ARCH", "EVENTS", "VERSION", "SOURCE"});
-  for (const auto& [name, arch, source, version, events] : models) {
+  for (const auto& [name, arch, source, version, events, general_counters, fixed_counters] : models) {
     if (!json) {
       columns.add({name, arch, std::to_string(events), version.empty() ? "-" : version, source});
       continue;

@@ -45,6 +45,8 @@ typedef struct pmucat_model_info {
   const char* source;
   const char* version;
   size_t events;
+  unsigned general_counters; /* Of its fastest core type; 0 if not known */
+  unsigned fixed_counters;
 } pmucat_model_info;
 
 typedef struct pmucat_model_list pmucat_model_list;

@@ -26,9 +26,10 @@ struct EventInfo {
 
 /// Case is ignored, and what is empty matches everything.
 struct EventFilter {
-  std::string_view pattern;  ///< A part of the name or, with `*`, `?` or `[`, a glob for all of it
-  std::string_view pmu;      ///< A name or a glob; `uncore_` and instance numbers may be left out
-  std::string_view topic;    ///< A part of it, or a glob
+  std::string_view pattern;   ///< A part of the name or, with `*`, `?` or `[`, a glob for all of it
+  std::string_view pmu;       ///< A name or a glob; `uncore_` and instance numbers may be left out
+  std::string_view topic;     ///< A part of it, or a glob
+  bool libpfm_names = false;  ///< Also give the names that only libpfm has, under the topic "alias"
 };
 
 /// Generic events, then each PMU's events and aliases by name. A `pmu` that the machine lacks is `Code::unknown_pmu`.
@@ -52,6 +53,9 @@ struct ModelInfo {
   std::string source;   ///< Of its table: "Linux 6.12.122"
   std::string version;  ///< The table's own
   std::size_t events = 0;
+  // Of its fastest core type; 0 if not known.
+  unsigned general_counters = 0;
+  unsigned fixed_counters = 0;
 };
 
 /// The CPU models and systems on a chip that have tables, whichever CPU the machine has.
