@@ -14,6 +14,7 @@ namespace encode {
 bool is_in_layout(const Encoding& encoding) {
   const machine::Pmu* pmu = encoding.source.pmu;
   if (pmu == nullptr || encoding.generic_type || encoding.bp_type != 0) return false;
+  if (encoding.type == PERF_TYPE_HARDWARE || encoding.type == PERF_TYPE_HW_CACHE) return false;
   return encoding.type == pmu->layout().type || (pmu->core && encoding.type == PERF_TYPE_RAW);
 }
 

@@ -21,21 +21,31 @@ void add_once(std::vector<std::string>& names, std::string_view name) {
   if (std::ranges::find(names, name) == names.end()) names.emplace_back(name);
 }
 
+/// For each table of the catalogue, whether it is of the PMU, or with no PMU of the machine's CPU.
+std::vector<char> searched_tables(const System& system, const Pmu* pmu) {
+  const catalog::Catalog& catalog = system.catalog();
+  std::vector<char> searched;
+  for (const catalog::Table& table : catalog.tables) {
+    searched.push_back(static_cast<char>(pmu != nullptr
+                                             ? std::ranges::count(pmu->tables, &table)
+                                             : std::ranges::count(system.models(), &catalog.models[table.model])));
+  }
+  return searched;
+}
+
 /// A name that is looked for on one PMU, or on any if `pmu` is null.
 struct Search {
   const System& system;
   const Pmu* pmu;
   std::string_view name;
   Span span;
+  std::vector<char> searched = searched_tables(system, pmu);
 
   /// Whether the name is one to offer: on the PMU in question, and not only libpfm's.
   [[nodiscard]] bool offers(const catalog::Name& candidate) const {
     const catalog::Catalog& catalog = system.catalog();
     return std::ranges::any_of(catalog.entries_of(candidate), [&](catalog::Entry entry) {
-      const catalog::Table& table = catalog.tables[entry.table];
-      const bool here = pmu != nullptr ? std::ranges::count(pmu->tables, &table) != 0
-                                       : std::ranges::count(system.models(), &catalog.models[table.model]) != 0;
-      return here && catalog.traits_of(entry).origin != catalog::Origin::libpfm;
+      return searched[entry.table] != 0 && catalog.traits_of(entry).origin != catalog::Origin::libpfm;
     });
   }
 

@@ -86,6 +86,12 @@ TEST(Sysfs, ABadFileSpoilsOnlyTheEventsThatNeedIt) {
   }
 }
 
+TEST(Sysfs, APmuWithAGenericTypeLeavesGenericEventsAsTheyAre) {
+  FakeSysfs sysfs;
+  sysfs.pmu("cpu", {{"type", "0"}, {"cpus", "none"}});
+  expect_encodings(sysfs.open("skylake"), {{"cycles", "0:0"}});
+}
+
 TEST(Sysfs, ThatIsNotThereIsAnError) {
   EXPECT_THAT(Machine::open({.sysfs = "/no/such/folder"}).error().message, testing::HasSubstr("/no/such/folder"));
 }
