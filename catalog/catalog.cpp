@@ -9,8 +9,10 @@ namespace pmucat::catalog {
 const Name* Catalog::find(std::string_view name) const {
   if (name.size() > max_name_length || slots.empty()) return nullptr;
   const std::size_t mask = slots.size() - 1;
-  for (std::size_t slot = hash_name(name) & mask; slots[slot] != 0; slot = (slot + 1) & mask) {
-    const Name& candidate = names[slots[slot] - 1];
+  const std::uint32_t hash = hash_name(name);
+  for (std::size_t slot = hash & mask; slots[slot] != 0; slot = (slot + 1) & mask) {
+    if ((slots[slot] ^ hash) > slot_index_mask) continue;
+    const Name& candidate = names[(slots[slot] & slot_index_mask) - 1];
     if (same_name(text_of(candidate), name)) return &candidate;
   }
   return nullptr;

@@ -12,6 +12,9 @@ namespace pmucat::catalog {
 /// Terms 0 to 3 are always the whole words `config` to `config3`.
 inline constexpr std::uint8_t config_words = 4;
 
+/// The bits of a slot that hold an index.
+inline constexpr std::uint32_t slot_index_mask = 0x00ff'ffff;
+
 struct Term {
   std::uint8_t term;  ///< Index into `Catalog::terms`
   std::uint64_t value;
@@ -72,7 +75,8 @@ struct Catalog {
   std::span<const Traits> traits;
   std::span<const Name> names;  ///< Without the closing row, which follows them in memory
   std::span<const Entry> entries;
-  /// Open addressing from `hash_name`, probed linearly: a name's index plus 1, or 0. The size is a power of two.
+  /// Open addressing from `hash_name`, probed linearly: a name's index plus 1 below the top bits of its hash, or 0.
+  /// The size is a power of two.
   std::span<const std::uint32_t> slots;
   Descriptions descriptions;  ///< Empty in the compiled-in catalogue: see `builtin_descriptions`
 

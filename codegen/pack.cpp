@@ -168,9 +168,10 @@ class Packer {
     out_.slots.resize(std::bit_ceil(count + count / 2 + 1));
     const std::size_t mask = out_.slots.size() - 1;
     for (std::uint32_t name = 0; name < count; ++name) {
-      std::size_t slot = catalog::hash_name(&out_.name_text[out_.names[name].text]) & mask;
+      const std::uint32_t hash = catalog::hash_name(&out_.name_text[out_.names[name].text]);
+      std::size_t slot = hash & mask;
       while (out_.slots[slot] != 0) slot = (slot + 1) & mask;
-      out_.slots[slot] = name + 1;
+      out_.slots[slot] = (hash & ~catalog::slot_index_mask) | (name + 1);
     }
   }
 

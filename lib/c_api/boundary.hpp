@@ -45,7 +45,7 @@ Handle* handle_of(pmucat_error* error, Body&& body) noexcept {
   status_of(error, [&]() -> Result<void> {
     auto made = std::forward<Body>(body)();
     if (!made) return std::move(made).error();
-    handle = new Handle{*std::move(made)};
+    handle = new Handle{*std::move(made)};  // NOLINT(bugprone-unhandled-exception-at-new): status_of catches it
     return {};
   });
   return handle;

@@ -68,6 +68,7 @@ void encode_generic(Generic generic, const machine::Pmu& pmu, Encoding& encoding
   encoding.name = name_of(generic);
   encoding.config[0] = generic.config;
   encoding.accepts_raw = false;
+  if (generic.type == PERF_TYPE_SOFTWARE && generic.config <= PERF_COUNT_SW_TASK_CLOCK) encoding.unit = "ns";
   if (!pmu.hybrid) {
     encoding.type = generic.type;
     return;
