@@ -15,6 +15,9 @@ struct Pieces {
 };
 
 Pieces pieces_of(std::string_view text) {
+  constexpr std::string_view spaces = " \t\r\n";
+  text = text.substr(0, text.find_last_not_of(spaces) + 1);
+  text.remove_prefix(std::min(text.find_first_not_of(spaces), text.size()));
   const std::size_t colons = text.find("::");
   const std::string_view rest = colons == std::string_view::npos ? text : text.substr(colons + 2);
   const std::string_view name = rest.substr(0, rest.find_first_of(":."));

@@ -7,7 +7,8 @@ endif()
 add_executable(libpfm_client client.c)
 target_include_directories(libpfm_client SYSTEM PRIVATE ${PMUCAT_LIBPFM_INCLUDE_DIR})
 target_link_libraries(libpfm_client PRIVATE ${PMUCAT_LIBPFM_LIBRARY})
-set_target_properties(libpfm_client PROPERTIES SKIP_BUILD_RPATH ON)
+# Under the sanitizers, our library needs the C++ half of their runtime from the program.
+set_target_properties(libpfm_client PROPERTIES SKIP_BUILD_RPATH ON LINKER_LANGUAGE CXX)
 
 pmucat_test(libpfm calls.cpp comparison.cpp names.cpp papi.cpp)
 add_dependencies(libpfm_test libpfm_client pmucat-import-libpfm)

@@ -71,6 +71,7 @@ TEST_F(Calls, TakeVendorNamesAndNewerCpus) {
   EXPECT_EQ(attr.config1, 0x10001);
   ASSERT_EQ(encode("cpu/event=0x24,umask=0x27/"), PFM_SUCCESS);
   EXPECT_EQ(attr.config, 0x2724);
+  EXPECT_EQ(pfm_find_event(" skx::uops_issued.any\r\n"), pfm_find_event("UOPS_ISSUED"));
   EXPECT_EQ(encode("hsw::UOPS_ISSUED"), PFM_ERR_NOTFOUND);
   EXPECT_EQ(encode("cpu/event=1/,cpu/event=2/"), PFM_ERR_TOOMANY);
   ASSERT_EQ(start("amdzen5"), PFM_SUCCESS);

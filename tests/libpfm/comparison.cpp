@@ -51,7 +51,8 @@ class EveryPmu : public SideBySide, public testing::WithParamInterface<std::stri
     const Strings lines = listing(Side::system, pmu);
     for (const std::string& line : std::span(lines).subspan(1)) {
       Strings& family = families.emplace_back(split_at(line, ' '));
-      std::erase_if(family, [this, name = family[0]](auto& umask) { return differences.contains(name + ':' + umask); });
+      std::erase_if(family,
+                    [this, start = family[0] + ':'](auto& umask) { return differences.contains(start + umask); });
     }
     return families;
   }
