@@ -57,8 +57,8 @@ class Namer {
     for (const Encoding& encoding : relatives_) {
       if (auto candidate = compare(encoding)) candidates.push_back(*std::move(candidate));
     }
-    std::ranges::stable_sort(candidates, {}, [](const Candidate& c) {
-      return std::tuple(c.distance, c.named.deprecated, c.distance != 0 ? c.named.name.size() : 0);
+    std::ranges::sort(candidates, {}, [](const Candidate& c) {
+      return std::tuple(c.distance, c.named.deprecated, c.distance != 0 ? c.named.name.size() : 0, c.named.name);
     });
     Answers found;
     for (const Candidate& candidate : candidates) {

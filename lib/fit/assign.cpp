@@ -36,7 +36,7 @@ struct Matching {
 Assignment assign(std::span<const std::uint64_t> wishes) {
   std::vector<std::size_t> order(wishes.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t wish) { return std::popcount(wishes[wish]); });
+  std::ranges::sort(order, {}, [&](std::size_t wish) { return std::pair(std::popcount(wishes[wish]), wish); });
   Matching matching{wishes};
   Assignment result;
   for (const std::size_t wish : order) {

@@ -14,7 +14,8 @@ namespace {
 
 /// One for each event of the string, in its order.
 Result<std::vector<Event>> events_of(std::vector<Encoding> encodings, std::string_view text) {
-  std::ranges::stable_sort(encodings, {}, [](const Encoding& encoding) { return encoding.span.offset; });
+  // Braces repeat their events for each PMU. Those of one event stay in the order of their groups.
+  std::ranges::sort(encodings, {}, [](const Encoding& e) { return std::pair(e.span.offset, e.leader_index); });
   std::vector<Event> events;
   for (const Encoding& encoding : encodings) {
     if (encoding.source.pmu == nullptr)

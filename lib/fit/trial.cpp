@@ -151,7 +151,7 @@ Members Trial::split_order() const {
   }
   Members order(events_.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t event) { return choices[event]; });
+  std::ranges::sort(order, {}, [&](std::size_t event) { return std::pair(choices[event], event); });
   return order;
 }
 

@@ -74,8 +74,8 @@ void print_events(const Machine& machine, std::vector<EventInfo> events, std::st
   const auto has_first_name = [&](const EventInfo& event) { return event.name == events.front().name; };
   const auto is_wanted = [&](const EventInfo& event) { return is_named(event, std::string(pattern)); };
   std::size_t in_full = std::ranges::all_of(events, has_first_name) ? events.size() : 0;
-  if (in_full == 0 && std::ranges::any_of(events, is_wanted)) {
-    in_full = std::ranges::stable_partition(events, is_wanted).begin() - events.begin();
+  for (auto event = events.begin() + std::ptrdiff_t(in_full); event != events.end(); ++event) {
+    if (is_wanted(*event)) std::rotate(events.begin() + std::ptrdiff_t(in_full++), event, event + 1);
   }
   const bool described = has_descriptions(machine);
   cli::Columns columns({"NAME", "PMU", "TOPIC", described ? "DESCRIPTION" : ""});
