@@ -46,7 +46,8 @@ class Regex {
 };
 
 /// The numbers below `limit` that one part of an x86 pattern matches.
-std::vector<std::uint16_t> expand_part(std::string_view part, bool is_hex, unsigned limit, const std::string& place) {
+std::vector<std::uint16_t> expand_part(std::string_view part, bool is_hex, std::uint16_t limit,
+                                       const std::string& place) {
   if (const auto number = parse_number(concat({is_hex ? "0x" : "", part})); number && *number < limit) {
     return {static_cast<std::uint16_t>(*number)};
   }

@@ -14,7 +14,8 @@ namespace pmucat::test {
 struct DataFolder : TempDir {
   DataFolder() {
     write("data/corrections/none.json", "[]");
-    std::filesystem::create_directory(path() / "data/libpfm");
+    for (const char* name : {"architectural", "corrections", "events"})
+      write("data/libpfm/" + std::string(name) + ".json", "[]");
     std::filesystem::copy(PMUCAT_SOURCE_DIR "/data/rules", path() / "data/rules");
   }
 
