@@ -29,9 +29,9 @@ inline constexpr std::size_t max_name_length = 160;
 [[nodiscard]] bool same_folded(const char* left, const char* right, std::size_t size);
 
 /// Whether two spellings fold to the same name.
-[[nodiscard]] inline bool same_name(std::string_view left, std::string_view right) {
+[[nodiscard, gnu::always_inline]] inline bool same_name(std::string_view left, std::string_view right) {
   if (left.size() != right.size()) return false;
-  return left.empty() || (fold(left[0]) == fold(right[0]) && same_folded(left.data(), right.data(), left.size()));
+  return same_folded(left.data(), right.data(), left.size());  // NOLINT(bugprone-suspicious-stringview-data-usage)
 }
 
 }  // namespace pmucat::catalog

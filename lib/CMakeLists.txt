@@ -27,6 +27,18 @@ function(pmucat_component name)
   endforeach()
 endfunction()
 
+# The same for sources that a program needs all or none of. One unit compiles faster, and to less code.
+function(pmucat_unit name)
+  pmucat_component(${name} ${ARGN})
+  set_target_properties(pmucat_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
+# The same, compiled for size: for code that runs once for each machine, for rare forms, or on the way to an error.
+function(pmucat_small_unit name)
+  pmucat_unit(${name} ${ARGN})
+  target_compile_options(pmucat_${name} PRIVATE $<$<CONFIG:Release>:-Os>)
+endfunction()
+
 include(${PROJECT_SOURCE_DIR}/cmake/catalog.cmake)
 
 add_subdirectory(c_api)

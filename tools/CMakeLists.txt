@@ -7,6 +7,7 @@ add_subdirectory(cli)
 # pmucat_tool(NAME SOURCE...) builds bin/NAME. A static libstdc++ nearly halves the time to start.
 function(pmucat_tool name)
   add_executable(${name} ${ARGN})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_link_libraries(${name} PRIVATE pmucat_cli)
   target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc)
   set_property(GLOBAL APPEND PROPERTY pmucat_tools ${name})

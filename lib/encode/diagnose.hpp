@@ -8,30 +8,30 @@
 namespace pmucat::encode {
 
 /// For an event that is nothing on any PMU.
-[[nodiscard]] Error unknown_event(const machine::System& system, const syntax::Event& event);
+[[nodiscard, gnu::cold]] Error unknown_event(const machine::System& system, const syntax::Event& event);
 
 /// For a name between the slashes of `pmu`.
-[[nodiscard]] Error unknown_name_on(const machine::System& system, const machine::Pmu& pmu, std::string_view name,
-                                    Span span);
+[[nodiscard, gnu::cold]] Error unknown_name_on(const machine::System& system, const machine::Pmu& pmu,
+                                               std::string_view name, Span span);
 
 /// For what stands before the slashes.
-[[nodiscard]] Error unknown_pmu(const machine::System& system, std::string_view name, Span span);
+[[nodiscard, gnu::cold]] Error unknown_pmu(const machine::System& system, std::string_view name, Span span);
 
 /// For what stands before `::`.
-[[nodiscard]] Error unknown_prefix(const machine::System& system, const syntax::Word& prefix);
+[[nodiscard, gnu::cold]] Error unknown_prefix(const machine::System& system, const syntax::Word& prefix);
 
 /// For a setting that the PMU has no field for.
-[[nodiscard]] Error unknown_term(const Setting& setting, const Meaning& meaning);
+[[nodiscard, gnu::cold]] Error unknown_term(const Setting& setting, const Meaning& meaning);
 
 /// Says that this kernel does not show the table's PMU. `subject` is what needs it, or empty.
-[[nodiscard]] Error absent_pmu(const machine::System& system, const catalog::Table& table, std::string_view subject,
-                               Span span);
+[[nodiscard, gnu::cold]] Error absent_pmu(const machine::System& system, const catalog::Table& table,
+                                          std::string_view subject, Span span);
 
 /// The names of the PMU's fields, less the whole words.
 [[nodiscard]] std::vector<std::string> field_names(const machine::Pmu& pmu);
 
 /// Whether perf has the term for recording, as it has `call-graph`.
 [[nodiscard]] bool is_recording_term(std::string_view term);
-[[nodiscard]] Error recording_term(std::string_view term, Span span);
+[[nodiscard, gnu::cold]] Error recording_term(std::string_view term, Span span);
 
 }  // namespace pmucat::encode

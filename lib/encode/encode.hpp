@@ -59,6 +59,6 @@ Result<bool> encode_tracepoints(const Job& job);
 Result<void> form_groups(const Encodings& members, std::span<const std::size_t> ends, const Request& flags,
                          Encodings& out);
 
-[[nodiscard]] Error too_many_encodings(Span span);
+[[nodiscard, gnu::cold]] Error too_many_encodings(Span span);
 
 }  // namespace pmucat::encode

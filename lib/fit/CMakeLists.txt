@@ -1,1 +1,1 @@
-pmucat_component(fit assign.cpp demand.cpp fit.cpp judge.cpp trial.cpp)
+pmucat_unit(fit assign.cpp demand.cpp fit.cpp judge.cpp trial.cpp)

@@ -1,1 +1,2 @@
-pmucat_component(machine alias.cpp cpu_id.cpp cpu_rules.cpp files.cpp layout.cpp pmu.cpp pmu_name.cpp system.cpp system_pmus.cpp tracefs.cpp)
+pmucat_small_unit(machine alias.cpp cpu_id.cpp cpu_rules.cpp files.cpp layout.cpp pmu.cpp pmu_name.cpp
+                  system.cpp system_pmus.cpp tracefs.cpp)

@@ -1,10 +1,8 @@
 #include "lib/machine/layout.hpp"
 
-#include <algorithm>
 #include <limits>
 
 #include "catalog/format.hpp"
-#include "catalog/name.hpp"
 #include "lib/machine/files.hpp"
 
 namespace pmucat::machine {
@@ -63,12 +61,6 @@ Result<void> read_into(Layout& layout, const std::string& folder) {
 }
 
 }  // namespace
-
-const NamedField* Layout::find(std::string_view name) const {
-  const auto found =
-      std::ranges::find_if(fields, [&](const NamedField& named) { return catalog::same_name(named.name, name); });
-  return found == fields.end() ? nullptr : &*found;
-}
 
 Layout read_layout(const std::string& folder, const catalog::Catalog& catalog) {
   Layout layout = whole_words();

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "catalog/catalog.hpp"
+#include "catalog/name.hpp"
 
 namespace pmucat::machine {
 
@@ -32,7 +33,12 @@ struct Layout {
   detail::Config known_bits{};
 
   /// Ignores case; null if there is no such field.
-  [[nodiscard]] const NamedField* find(std::string_view name) const;
+  [[nodiscard, gnu::always_inline]] const NamedField* find(std::string_view name) const {
+    for (const NamedField& named : fields) {
+      if (catalog::same_name(named.name, name)) return &named;
+    }
+    return nullptr;
+  }
 
   /// The field's bit in `Encoding::Source::fields`.
   [[nodiscard]] std::uint64_t bit_of(const NamedField& field) const {

@@ -1,4 +1,7 @@
 // Reads by read(2). All but ReadStatus::error is safe in a signal handler.
+#include <sys/syscall.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
@@ -71,7 +74,8 @@ int check_caller(const Reader& reader) {
 
 int read_group(const KernelGroup& group, GroupValues& values) {
   // A pinned leader that lost the PMU reads as end-of-file; its members keep returning stale counts.
-  const ssize_t got = read(group.front().fd.get(), &values, sizeof values);
+  // glibc's read() is a cancellation point, and a thread cannot unwind through a read that does not throw.
+  const long got = syscall(SYS_read, group.front().fd.get(), &values, sizeof values);
   if (got == 0) return PMUCAT_OFF_PMU;
   const std::size_t expected = offsetof(GroupValues, values) + group.size() * sizeof(std::uint64_t);
   return got == static_cast<ssize_t>(expected) ? PMUCAT_OK : PMUCAT_SYSTEM;

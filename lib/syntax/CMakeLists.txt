@@ -1,1 +1,2 @@
-pmucat_component(syntax number.cpp parse.cpp suggest.cpp text.cpp)
+pmucat_unit(syntax number.cpp parse.cpp)
+pmucat_small_unit(messages suggest.cpp text.cpp)

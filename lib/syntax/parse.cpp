@@ -2,6 +2,9 @@
 // is reported at the furthest position where something was expected.
 #include "lib/syntax/parse.hpp"
 
+// Boost 1.74's newer definition would give the library a global constructor.
+#define BOOST_OPTIONAL_USE_OLD_DEFINITION_OF_NONE
+
 #include <boost/spirit/home/x3/auxiliary/eoi.hpp>
 #include <boost/spirit/home/x3/auxiliary/eps.hpp>
 #include <boost/spirit/home/x3/char.hpp>
@@ -206,7 +209,7 @@ Error syntax_error(const Recorder& recorder) {
 }
 
 template <typename Grammar>
-[[gnu::flatten]] Result<void> parse_with(const Grammar& parser, EventList& list, std::string_view text) {
+Result<void> parse_with(const Grammar& parser, EventList& list, std::string_view text) {
   Recorder recorder{list, text};
   const char* at = text.data();
   if (parser.parse(at, at + text.size(), x3::make_context<Recorder>(recorder), x3::unused, x3::unused)) return {};
