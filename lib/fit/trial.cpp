@@ -165,12 +165,14 @@ std::vector<Members> Trial::split() const {
     if (group == groups.end() && !fits({event}, &Place::best)) return {};
     (group != groups.end() ? *group : groups.emplace_back()).push_back(event);
   }
-  // Back to the order that they were written in, as far as the leader allows.
+  // Back to the order that they were written in, where that still fits: a leader may have to stay, and Arm's driver
+  // gives its cycle counter to the first event that can take it.
   for (Members& members : groups) {
-    Members sorted = members;
-    std::ranges::sort(sorted);
-    std::sort(members.begin() + 1, members.end());
-    if (fits(sorted, &Place::best)) members = sorted;
+    for (const int kept : {1, 0}) {
+      Members sorted = members;
+      std::sort(sorted.begin() + kept, sorted.end());
+      if (fits(sorted, &Place::best) && fits(sorted, &Place::worst)) members = sorted;
+    }
   }
   std::ranges::sort(groups);
   return groups;
