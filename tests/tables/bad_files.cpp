@@ -48,7 +48,8 @@ TEST(BadFile, BadValueNamesFileEventAndKey) {
       {"ProgrammingRestriction", R"("New")"},
   };
   for (const auto& [key, value] : cases) {
-    EXPECT_THAT(complaint_about(R"([{"EventName": "MY.EVENT", ")" + key + "\": " + value + "}]"),
+    const std::string member = std::string("\"").append(key).append("\": ").append(value);
+    EXPECT_THAT(complaint_about(R"([{"EventName": "MY.EVENT", )" + member + "}]"),
                 HasSubstr("mine.json: event 'MY.EVENT': key " + key + ": "));
   }
 }
