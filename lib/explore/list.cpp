@@ -29,9 +29,8 @@ class Pattern {
     if (glob_) return machine::matches_wildcard(folded_, name);
     return folded_.empty() || !std::ranges::search(name, folded_, {}, catalog::fold).empty();
   }
-  /// `prose` is NUL-terminated.
   [[nodiscard]] bool is_in(std::string_view prose) const {
-    return !glob_ && strcasestr(prose.data(), typed_.c_str()) != nullptr;
+    return !glob_ && strcasestr(std::string(prose).c_str(), typed_.c_str()) != nullptr;
   }
 
  private:

@@ -41,7 +41,7 @@ std::string metric_obstacle(Demands group) {
     const auto same = [&](const Demand* other) { return other->metric == demand->metric; };
     if (!demand->plain) return demand->event + " is a topdown metric, which takes no other term";
     if (leader.code != demand->metric->value) {
-      return demand->event + " is a topdown metric, so " + needed + " must lead its group; put " + needed + " first";
+      return demand->event + " is a topdown metric, so " + needed + " must come first and lead its group";
     }
     if (demand->sampled || leader.sampled)
       return demand->event + " is a topdown metric, so neither it nor " + needed + " may have a period";

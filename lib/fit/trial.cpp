@@ -71,6 +71,7 @@ std::vector<const Demand*> Trial::Side::of(const Members& members) const {
 /// Some PMU must have every event. Another core type then counts those of them that it has.
 std::string Trial::spanning_obstacle(const Members& members) const {
   std::vector<const Place*> shared;
+  shared.reserve(places_.size());
   for (const Place& place : places_) shared.push_back(&place);
   for (const std::size_t member : members) {
     const Event& event = events_[member];
