@@ -231,16 +231,6 @@ Result<bool> encode_with_rest(const Job& job, const Match& match) {
 
 }  // namespace
 
-Meaning whole_vendor_name(const System& system, std::string_view text) {
-  const catalog::Name* name = system.catalog().find(text);
-  const Pmu& core = system.cores().front();
-  if (name == nullptr || core.hybrid || find_generic(text)) return {};
-  const std::size_t colon = text.find(':');
-  if (colon != std::string_view::npos && is_perf_cluster({.key = text.substr(colon + 1)})) return {};
-  const Meaning meaning{&core, name, core.find(*name)};
-  return meaning.is_from(catalog::Origin::vendor) ? meaning : Meaning{};
-}
-
 Result<bool> encode_by_name(const Job& job) {
   if (job.event.breakpoint) return false;
   Match match;

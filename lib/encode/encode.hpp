@@ -20,9 +20,6 @@ using Encodings = boost::container::small_vector<Encoding, 3>;
 /// Appends the encodings of a whole string.
 Result<void> encode_string(const machine::System& system, std::string_view text, Encodings& out);
 
-/// A short cut for the commonest string: just a vendor's name, on a CPU with one core type. Otherwise no event.
-[[nodiscard]] Meaning whole_vendor_name(const machine::System& system, std::string_view text);
-
 /// One event being encoded. The functions below append to `out` and add to `request`, which the caller then applies.
 struct Job {
   const machine::System& system;

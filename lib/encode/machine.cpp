@@ -1,7 +1,7 @@
 #include <pmucat/machine.hpp>
 
-#include "lib/encode/bits.hpp"
 #include "lib/encode/encode.hpp"
+#include "lib/encode/short_cut.hpp"
 #include "lib/syntax/text.hpp"
 
 namespace pmucat {
@@ -20,18 +20,15 @@ Error several_encodings(std::string_view events, const encode::Encodings& all) {
       {0, events.size()}};
 }
 
-Result<Encoding> encode_whole(const encode::Meaning& meaning, Span span) {
-  Result<Encoding> result(std::in_place);
-  result->span = span;
-  if (auto done = encode::encode_meaning(meaning, span, *result); !done) result = std::move(done).error();
-  return result;
-}
-
-Result<Encoding> encode_one(const machine::System& system, std::string_view events) {
+void encode_one(const machine::System& system, std::string_view events, Result<Encoding>& result) {
   encode::Encodings all;
-  if (auto done = encode::encode_string(system, events, all); !done) return std::move(done).error();
-  if (all.size() > 1) return several_encodings(events, all);
-  return all.front();
+  if (auto done = encode::encode_string(system, events, all); !done) {
+    result = std::move(done).error();
+  } else if (all.size() > 1) {
+    result = several_encodings(events, all);
+  } else {
+    *result = all.front();
+  }
 }
 
 }  // namespace
@@ -43,8 +40,9 @@ Result<Machine> Machine::open(const MachineOptions& options) {
 }
 
 Result<Encoding> Machine::encode(std::string_view events) const {
-  const encode::Meaning meaning = encode::whole_vendor_name(*system_, events);
-  return meaning.names_event() ? encode_whole(meaning, {0, events.size()}) : encode_one(*system_, events);
+  Result<Encoding> result(std::in_place);
+  if (!encode::encode_short_cut(*system_, events, *result)) encode_one(*system_, events, result);
+  return result;
 }
 
 Result<std::vector<Encoding>> Machine::encode_all(std::string_view events) const {

@@ -44,6 +44,22 @@ TEST(Properties, EveryEventsCanonicalStringParsesBackToTheSameAttr) {
   });
 }
 
+TEST(Properties, EncodeAgreesWithEncodeAllThoughItSkipsTheParser) {
+  std::mt19937 random(4);
+  constexpr std::array suffixes = {"", ":u", ":kppD", ":e", ":I", ":pppp", ":i"};
+  for_every_event([&](const Machine& machine, const catalog::Table& table, const std::string& name) {
+    if (!table.core) return;
+    std::string text = name + suffixes[random() % suffixes.size()];
+    if (random() % 4 == 0) std::ranges::replace(text, '.', ':');
+    const auto one = machine.encode(text);
+    const auto all = machine.encode_all(text);
+    ASSERT_EQ(one.has_value(), all && all->size() == 1) << text;
+    if (!one) return;
+    EXPECT_TRUE(same_attr(*one, all->front())) << text;
+    EXPECT_EQ(one->span, all->front().span) << text;
+  });
+}
+
 TEST(Properties, TheThreeSpellingsAgreeOnEveryX86CoreEvent) {
   std::mt19937 random(2);
   for_every_event([&](const Machine& machine, const catalog::Table& table, const std::string& name) {
