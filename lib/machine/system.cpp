@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "catalog/cpu.hpp"
-#include "catalog/name.hpp"
 #include "lib/machine/cpu_id.hpp"
 #include "lib/machine/files.hpp"
 #include "lib/machine/tables.hpp"
@@ -16,15 +15,6 @@ namespace {
 
 std::string sysfs_root(const MachineOptions& options) {
   return options.sysfs.empty() && options.cpu.empty() ? "/sys" : options.sysfs;
-}
-
-/// A CPU model, or by its name a system on a chip.
-const catalog::Model* find_any_model(const catalog::Catalog& catalog, std::string_view cpu) {
-  if (const catalog::Model* model = catalog::find_model(catalog, cpu)) return model;
-  for (const catalog::Model& model : catalog.models) {
-    if (catalog::same_name(catalog.text(model.name), cpu)) return &model;
-  }
-  return nullptr;
 }
 
 Error unknown_model(const catalog::Catalog& catalog, std::string_view name) {
@@ -73,7 +63,7 @@ Result<void> System::identify() {
     catalog_ = loaded_.get();
   }
   for (const std::string& id : ids) {
-    const catalog::Model* model = find_any_model(*catalog_, id);
+    const catalog::Model* model = catalog::find_model_or_soc(*catalog_, id);
     if (!mixed.empty()) core_models_.push_back(model);
     if (model != nullptr && std::ranges::find(models_, model) == models_.end()) models_.push_back(model);
   }

@@ -4,8 +4,8 @@
 
 #include "tools/cli/diagnostic.hpp"
 #include "tools/cli/inputs.hpp"
-#include "tools/cli/json_line.hpp"
 #include "tools/cli/machine_flags.hpp"
+#include "tools/cli/refusal.hpp"
 #include "tools/encode/formats.hpp"
 #include "tools/encode/header.hpp"
 
@@ -51,11 +51,8 @@ struct Responder {
   }
 
   void refuse(std::string_view event, const Error& error) {
-    constexpr std::size_t shown_of_overlong = 200;
     status = refused;
-    const bool overlong = event.size() > max_event_length;
-    if (format != "json") return cli::print_error(tool, error, overlong ? "" : event);
-    cli::JsonLine().text("event", overlong ? event.substr(0, shown_of_overlong) : event).refusal(error).print();
+    cli::print_refusal(tool, format == "json", "event", event, error);
   }
 
   void print_notes() {
