@@ -89,6 +89,7 @@ TEST(Dialects, GiveLibpfmsMeaningWhereItsSpellingShows) {
 TEST(Dialects, RefuseALetterThatCouldBeEithers) {
   expect_encodings(model("skylakex"), {{"uops_issued.any:u:e", "conflict"},
                                        {"uops_issued:any:ue", "conflict"},
+                                       {"uops_issued.any:u:G", "4:0x10e -k -h -host"},
                                        {"uops_issued.any:u:pp", "4:0x10e pp -k -h"}});
 }
 
