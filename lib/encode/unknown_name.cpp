@@ -210,9 +210,11 @@ Error unknown_event(const System& system, const syntax::Event& event) {
   if (event.has_terms) {
     // Before slashes stands a PMU's name or an event's.
     Error as_pmu = unknown_pmu(system, syntax::text_of(event.chain), syntax::span_of(event.chain));
-    const bool names_code = std::ranges::any_of(
-        event.terms, [](const syntax::Word& term) { return catalog::same_name(term.key, "event"); });
-    if (as_pmu.code == Code::pmu_absent || !as_pmu.suggestions.empty() || error.suggestions.empty() || names_code)
+    const bool names_event = std::ranges::any_of(event.terms, [&](const syntax::Word& term) {
+      return term.has_value ? catalog::same_name(term.key, "event")
+                            : system.cores().front().layout().find(term.key) == nullptr;
+    });
+    if (as_pmu.code == Code::pmu_absent || !as_pmu.suggestions.empty() || error.suggestions.empty() || names_event)
       return as_pmu;
   }
   if (error.code == Code::unknown_event && error.suggestions.empty()) error.message += hint_for(system, words);

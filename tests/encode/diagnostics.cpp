@@ -43,6 +43,11 @@ TEST(Diagnostics, NameThisCpuAndThoseThatHaveTheEvent) {
               HasSubstr("it is on cpu_core"));
 }
 
+TEST(Diagnostics, TakeTheNameBeforeAnAliasForAPmus) {
+  expect_encodings(model("skylakex"),
+                   {{"power/energy-pkg/", "unknown_pmu"}, {"uops_issued.anny/inv/", "unknown_event"}});
+}
+
 TEST(Diagnostics, TellAnAbsentPmuFromAnUnknownOne) {
   FakeSysfs sysfs;
   sysfs.intel_pmu("cpu", 4).intel_pmu("uncore_cha_0", 9);
