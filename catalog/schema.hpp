@@ -86,7 +86,7 @@ struct Traits {
   Precise precise;
   Origin origin;
   bool deprecated;
-  bool experimental;
+  bool enumerated;  ///< Its umask is a number, not a set of bits: ORed with another such, it gives a third
 };
 
 /// A distinct event name. Names are sorted, and one more row after the last closes both ranges.

@@ -67,9 +67,9 @@ std::string cpp(const catalog::Table& row) {
 }
 std::string cpp(const catalog::Traits& row) {
   const auto& [counters, smt_off, spill, scale, period, topic, unit, group, excludes, precise, origin, deprecated,
-               experimental] = row;
+               enumerated] = row;
   return braces(counters, smt_off, spill, scale, period, topic, unit, group, excludes, precise, origin, deprecated,
-                experimental);
+                enumerated);
 }
 std::string cpp(const catalog::LayoutField& row) { return braces(row.mask, row.word, row.term); }
 std::string cpp(const catalog::Name& row) { return braces(row.text, row.first_entry); }

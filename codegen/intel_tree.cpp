@@ -30,7 +30,6 @@ EventFile read_intel_file(const std::string& folder, const MapRow& row) {
   file.records = std::move(document.records);
   for (Record& record : file.records) {
     if (row.type == "hybridcore") record.set("Unit", "cpu_" + row.role);
-    if (row.type.ends_with("experimental")) record.set("Experimental", "1");
     if (!is_for_core(row) && is_absent(record["Unit"])) {
       throw BadFile(file.path, concat({"event ", quote(record["EventName"]), ": key Unit: an uncore event needs one"}));
     }

@@ -31,7 +31,7 @@ inline constexpr FieldKey field_keys[] = {
 
 /// The other keys that the catalogue is made from.
 inline constexpr std::string_view used_keys =
-    "EventName EventCode UMask Unit Counter SampleAfterValue MSRIndex MSRValue Deprecated Experimental UMaskExt UMask2 "
+    "EventName EventCode UMask Unit Counter SampleAfterValue MSRIndex MSRValue Deprecated Enumerated UMaskExt UMask2 "
     "ExtSel Filter FILTER_VALUE CounterType CounterHTOff PEBS Precise CollectPEBSRecord ScaleUnit Compat "
     "ProgrammingRestriction";
 
@@ -39,7 +39,7 @@ inline constexpr std::string_view used_keys =
 inline constexpr std::string_view unused_keys =
     "BriefDescription PublicDescription BriefDescript6ion PublicDescrition Description PerPkg Errata Data_LA Offcore "
     "Offmodule ELLC TakenAlone PEBScounters PDISTCounter PDIR_COUNTER PRECISE_STORE L1_Hit_Indication Speculative "
-    "AggregationMode RetirementLatencyMean RetirementLatencyMin RetirementLatencyMax DefaultShowEvents MetricName "
-    "MetricExpr MetricGroup MetricThreshold MetricConstraint MetricgroupNoGroup DefaultMetricgroupName";
+    "Experimental AggregationMode RetirementLatencyMean RetirementLatencyMin RetirementLatencyMax DefaultShowEvents "
+    "MetricName MetricExpr MetricGroup MetricThreshold MetricConstraint MetricgroupNoGroup DefaultMetricgroupName";
 
 }  // namespace pmucat::codegen

@@ -40,7 +40,7 @@ struct Event {
   catalog::Precise precise = catalog::Precise::unknown;
   catalog::Origin origin = catalog::Origin::vendor;
   bool deprecated = false;
-  bool experimental = false;
+  bool enumerated = false;
 };
 
 /// See catalog::Table.

@@ -122,7 +122,7 @@ class Packer {
                                  event.precise,
                                  event.origin,
                                  event.deprecated,
-                                 event.experimental};
+                                 event.enumerated};
     static_assert(sizeof traits == 56, "the bytes are the key, so there must be no padding");
     const auto [item, is_new] =
         traits_.try_emplace({reinterpret_cast<const char*>(&traits), sizeof traits}, size_of(out_.traits));

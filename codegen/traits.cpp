@@ -83,7 +83,7 @@ Event read_traits(const RawEvent& raw) {
               .period = static_cast<std::uint32_t>(raw.number_up_to(UINT32_MAX, "SampleAfterValue")),
               .precise = read_precise(raw),
               .deprecated = raw.number("Deprecated") != 0,
-              .experimental = raw.number("Experimental") != 0};
+              .enumerated = raw.number("Enumerated") != 0};
   read_scale(raw, event);
   return event;
 }

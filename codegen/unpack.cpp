@@ -34,7 +34,7 @@ Event unpack_event(const catalog::Catalog& from, const catalog::Name& name, cata
               .precise = traits.precise,
               .origin = traits.origin,
               .deprecated = traits.deprecated,
-              .experimental = traits.experimental};
+              .enumerated = traits.enumerated};
   for (const auto [term, value] : from.recipe_of(entry)) {
     event.terms.push_back({std::string(from.text(from.terms[term])), value});
   }

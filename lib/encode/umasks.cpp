@@ -26,6 +26,7 @@ struct Part {
   std::uint64_t spill = 0;
   std::uint64_t fields = 0;
   bool libpfm_only = false;
+  bool enumerated = false;
 };
 using Parts = boost::container::small_vector<Part, 4>;
 
@@ -53,7 +54,8 @@ Result<Part> named_part(const Pmu& pmu, const catalog::Name& name, Span span) {
               .excludes = field(traits.umask_excludes, {}),
               .spill = traits.umask_spill,
               .fields = alone.source.fields,
-              .libpfm_only = traits.origin == catalog::Origin::libpfm};
+              .libpfm_only = traits.origin == catalog::Origin::libpfm,
+              .enumerated = traits.enumerated};
 }
 
 /// The events of the family; or the one event of its name, if it has no umasks.
@@ -106,7 +108,7 @@ Result<Part> number_part(const Pmu& pmu, const syntax::Word& word, const Part& e
   return part;
 }
 
-/// libpfm's refusals hold for its own names. The vendor's only have to differ in the umask alone.
+/// libpfm's refusals hold for its own names. The vendor's must differ in the umask alone, and be sets of bits.
 Result<void> check_pair(const Pmu& pmu, const Part& earlier, const Part& next) {
   if (earlier.config == next.config) return {};
   const auto refuse = [&](const char* reason) {
@@ -122,7 +124,7 @@ Result<void> check_pair(const Pmu& pmu, const Part& earlier, const Part& next) {
   others[place.word] ^= (others[place.word] ^ earlier.config[place.word]) & place.mask;
   if (others != earlier.config || next.group.word != place.word) return refuse(" differ in more than the umask");
   const bool excluded = ((earlier.excludes.mask & next.group.mask) | (next.excludes.mask & earlier.group.mask)) != 0;
-  if (excluded && named && !vendors) return refuse(" exclude each other");
+  if ((excluded && named && !vendors) || (earlier.enumerated && next.enumerated)) return refuse(" exclude each other");
   return {};
 }
 

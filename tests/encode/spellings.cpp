@@ -40,6 +40,17 @@ TEST(LibpfmSpelling, CombinesUmasksThatDifferInNothingElse) {
                                        {"FRONTEND_RETIRED:DSB_MISS:L2_MISS", "conflict"}});
 }
 
+// 1 is an addition and 2 a subtraction, but 3 is a multiplication.
+TEST(LibpfmSpelling, RefusesToOrUmasksThatAreNumbers) {
+  expect_encodings(model("amdzen4"), {{"fp_ops_retired_by_type:scalar_add:scalar_sub", "conflict"},
+                                      {"fp_ops_retired_by_type:scalar_add:scalar_add", "4:0x10a"},
+                                      {"packed_int_op_type:int128_add:int128_sub", "conflict"},
+                                      {"op_cache_hit_miss:op_cache_hit:op_cache_miss", "4:0x20000078f"}});
+  expect_encodings(model("amdzen5"), {{"sse_avx_ops_retired:mmx_add:mmx_sub", "conflict"},
+                                      {"fp_ret_sse_avx_ops:bfloat16_flops:scalar_single_flops", "conflict"},
+                                      {"fp_ret_sse_avx_ops:mult_flops:packed_double_flops", "4:0xa203"}});
+}
+
 TEST(LibpfmSpelling, SelectsTheModelOfAPrefixUnlessACpuWasChosen) {
   EXPECT_EQ(encoded(Machine::open().value(), "skx::L2_RQSTS:ALL_DEMAND_MISS"), "4:0x2724");
   expect_encodings(model("tigerlake"), {{"icl::UOPS_ISSUED:ANY", "4:0x10e"},
