@@ -7,10 +7,23 @@
 #include "lib/fit/trial.hpp"
 #include "lib/machine/files.hpp"
 #include "lib/machine/system.hpp"
+#include "lib/syntax/parse.hpp"
 
 namespace pmucat {
 namespace fitting {
 namespace {
+
+void add_group_modifiers(std::span<Event> events, std::string_view text) {
+  syntax::EventList list;
+  if (!list.parse(text)) return;
+  for (std::size_t index = 0; index < list.item_count(); ++index) {
+    const syntax::Item item = list.item(index);
+    if (item.modifiers.empty()) continue;
+    for (Event& event : events.subspan(item.first_event, item.event_count)) {
+      event.group_modifiers = syntax::text_of(item.modifiers);
+    }
+  }
+}
 
 /// One for each event of the string, in its order.
 Result<std::vector<Event>> events_of(std::vector<Encoding> encodings, std::string_view text) {
@@ -20,18 +33,20 @@ Result<std::vector<Event>> events_of(std::vector<Encoding> encodings, std::strin
   for (const Encoding& encoding : encodings) {
     if (encoding.source.pmu == nullptr)
       return Error{Code::unknown_pmu, "no PMU of this machine has that type", encoding.span};
-    if (events.empty() || events.back().encodings.front().span != encoding.span) {
-      events.push_back({std::string(text.substr(encoding.span.offset, encoding.span.length))});
-    }
+    const bool first = events.empty() || events.back().encodings.front().span != encoding.span;
+    if (first) events.push_back({std::string(text.substr(encoding.span.offset, encoding.span.length))});
+    const machine::Pmu& pmu = *encoding.source.pmu;
+    events.back().instance = first && pmu.name != explore::kind_of(pmu) ? &pmu : nullptr;
     if (events.size() > max_fit_events) {
       return Error{Code::too_many_events, "at most " + std::to_string(max_fit_events) + " events can be judged",
                    encoding.span};
     }
     const auto same_kind = [&](const Encoding& other) {
-      return explore::kind_of(*other.source.pmu) == explore::kind_of(*encoding.source.pmu);
+      return explore::kind_of(*other.source.pmu) == explore::kind_of(pmu);
     };
     if (std::ranges::none_of(events.back().encodings, same_kind)) events.back().encodings.push_back(encoding);
   }
+  add_group_modifiers(events, text);
   return events;
 }
 
@@ -61,7 +76,8 @@ std::string_view verdict_text(Fits fits) {
 std::string group_text(const Members& members, std::span<const Event> events) {
   std::string text;
   for (const std::size_t member : members) text += (text.empty() ? '{' : ',') + events[member].text;
-  return text + '}';
+  const std::string_view modifiers = events[members.front()].group_modifiers;
+  return text.append(modifiers.empty() ? "}" : "}:").append(modifiers);
 }
 
 Fit judge_events(const machine::System& system, std::span<const Event> events, const FitOptions& options) {

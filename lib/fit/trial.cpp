@@ -28,6 +28,15 @@ Judgement judge_with(const std::vector<const Demand*>& group, const std::optiona
   return judge(group, watchdog ? &*watchdog : nullptr);
 }
 
+std::string two_pmus(const Event& event, std::string_view own, std::string_view earlier) {
+  std::string text = "a group counts on one PMU, and ";
+  return text.append(event.text)
+      .append(" is on ")
+      .append(own)
+      .append(" while the events before it are on ")
+      .append(earlier);
+}
+
 }  // namespace
 
 Trial::Trial(std::span<const Event> events, const Conditions& conditions) : events_(events) {
@@ -73,15 +82,17 @@ std::string Trial::spanning_obstacle(const Members& members) const {
   std::vector<const Place*> shared;
   shared.reserve(places_.size());
   for (const Place& place : places_) shared.push_back(&place);
+  const machine::Pmu* instance = nullptr;
   for (const std::size_t member : members) {
     const Event& event = events_[member];
     if (joins_any(event)) continue;
     const Place* before = *std::ranges::max_element(shared, {}, [](const Place* place) { return place->pmu->core; });
     std::erase_if(shared, [&](const Place* place) { return !place->best.demands[member]; });
-    if (!shared.empty()) continue;
-    return "a group counts on one PMU, and " + event.text + " is on " +
-           std::string(kind_of(*event.encodings[0].source.pmu)) + " while the events before it are on " +
-           std::string(kind_of(*before->pmu));
+    if (shared.empty()) return two_pmus(event, kind_of(*event.encodings[0].source.pmu), kind_of(*before->pmu));
+    if (instance == nullptr) instance = event.instance;
+    if (event.instance != nullptr && event.instance != instance) {
+      return two_pmus(event, event.instance->name, instance->name);
+    }
   }
   return {};
 }
@@ -161,7 +172,8 @@ std::vector<Members> Trial::split() const {
   for (const std::size_t event : split_order()) {
     const auto group = std::ranges::find_if(groups, [&](Members members) {
       members.push_back(event);
-      return fits(members, &Place::best) && fits(members, &Place::worst);
+      return events_[members.front()].group_modifiers == events_[event].group_modifiers &&
+             fits(members, &Place::best) && fits(members, &Place::worst);
     });
     if (group == groups.end() && !fits({event}, &Place::best)) return {};
     (group != groups.end() ? *group : groups.emplace_back()).push_back(event);

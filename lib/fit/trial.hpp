@@ -15,6 +15,8 @@ namespace pmucat::fitting {
 struct Event {
   std::string text;
   std::vector<Encoding> encodings;
+  const machine::Pmu* instance = nullptr;  ///< Set if it is on just one of a kind's numbered PMUs
+  std::string_view group_modifiers;        ///< After the braces that it stood in
 };
 
 /// Indices of events, the leader first.
@@ -27,7 +29,8 @@ class Trial {
   /// Fills the verdicts, reasons and placements, and notes on the events.
   [[nodiscard]] Fit answer(const Members& members) const;
 
-  /// Groups that hold all the events and that each fit; none if an event fits no group.
+  /// Groups that hold all the events and that each fit; none if an event fits no group. The events of a group have the
+  /// same `group_modifiers`.
   [[nodiscard]] std::vector<Members> split() const;
 
  private:

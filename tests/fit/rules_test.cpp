@@ -86,6 +86,19 @@ TEST(FitRules, SoftwareEventsTakeNoCounter) {
   EXPECT_EQ(verdict("skylake", times(40, "cs")), Fits::yes);
 }
 
+TEST(FitRules, TwoInstancesOfOneUncorePmuDoNotShareAGroup) {
+  const Fit result = fit_on("skylakex", "imc_0/event=4/,imc_1/event=4/,imc_0/event=1/");
+  EXPECT_EQ(result.fits, Fits::no);
+  EXPECT_THAT(result.reason, testing::HasSubstr("imc_1/event=4/ is on uncore_imc_1"));
+  EXPECT_THAT(result.split, testing::ElementsAre("{imc_0/event=4/,imc_0/event=1/}", "{imc_1/event=4/}"));
+  EXPECT_EQ(verdict("skylakex", "imc_1/event=4/,unc_m_cas_count.rd"), Fits::yes);
+}
+
+TEST(FitRules, ASplitKeepsTheModifiersAfterTheBraces) {
+  EXPECT_THAT(fit_on("skylakex", "{r1,r2,r3,r4,r5}:u,r6").split,
+              testing::ElementsAre("{r1,r2,r3,r4}:u", "{r5}:u", "{r6}"));
+}
+
 TEST(FitRules, NoSplitIsOfferedForAnEventThatFitsNoGroup) {
   EXPECT_THAT(fit_on("icelake", "cycles,topdown-retiring").split, IsEmpty());
 }
