@@ -29,8 +29,8 @@ void Corrections::apply(Record& event) const {
     const auto rules = by_name_.find(name);
     if (rules == by_name_.end()) continue;
     for (const Record* rule : rules->second) {
-      if (!std::ranges::all_of(words((*rule)["If"]), [&](auto test) { return has_value(event, test); })) continue;
-      for (const std::string_view assignment : words((*rule)["Set"])) {
+      if (!std::ranges::all_of(split((*rule)["If"]), [&](auto test) { return has_value(event, test); })) continue;
+      for (const std::string_view assignment : split((*rule)["Set"])) {
         const auto [key, value] = split_assignment(assignment);
         event.set(key, value);
       }

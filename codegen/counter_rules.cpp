@@ -23,7 +23,7 @@ std::uint64_t rule_number(std::string_view text, std::uint64_t otherwise = 0) {
 
 /// "0x48" or "0x48-0x56".
 std::pair<std::uint64_t, std::uint64_t> rule_range(std::string_view text) {
-  const auto ends = split(text, '-');
+  const auto ends = cells(text, '-');
   return ends.empty() ? std::pair<std::uint64_t, std::uint64_t>()
                       : std::pair(rule_number(ends.front()), rule_number(ends.back()));
 }
@@ -37,7 +37,7 @@ std::string word_test(std::string_view mask, std::string_view range) {
 std::uint64_t counter_mask(std::string_view list) {
   constexpr std::uint64_t fixed_from = 32;
   std::uint64_t mask = 0;
-  for (const std::string_view item : words(list)) {
+  for (const std::string_view item : split(list)) {
     const bool fixed = item.starts_with('f');
     const auto [first, last] = rule_range(item == "any" ? "0-31" : item.substr(fixed ? 1 : 0));
     if (last >= fixed_from) throw BadFile(counter_rules_file, "there is no counter " + quote(item));
@@ -52,18 +52,18 @@ class CounterRuleWriter {
   /// One row for each of the rule's codes. The compiler refuses a kind or an outlook that does not exist.
   void add(const Record& rule) {
     std::string lacks;
-    for (const std::string_view bits : words(rule["Lacks"])) lacks += hex(rule_number(bits)) + ',';
+    for (const std::string_view bits : split(rule["Lacks"])) lacks += hex(rule_number(bits)) + ',';
     std::string facts;
     for (const char* key : {"Arch", "Vendor", "Model", "Pmu", "Core"}) facts += offset_of(rule[key]) + ',';
     const std::string head = concat({"{RuleKind::", rule["Rule"] == "register" ? "shared" : rule["Rule"],
                                      ",Outlook::", rule["Outlook"].empty() ? "both" : rule["Outlook"], ",",
                                      hex(rule_number(rule["Precise"])), ",", hex(rule_number(rule["Smt"])), ",",
-                                     hex(rule_number(rule["Word"], 1)), ",", hex(words(rule["Lacks"]).size()), ",{",
+                                     hex(rule_number(rule["Word"], 1)), ",", hex(split(rule["Lacks"]).size()), ",{",
                                      facts, "},", offset_of(rule["Text"]), ",{{"});
     const std::string tail =
         concat({",", word_test(rule["Mask1"], rule["Value1"]), "}},", hex(counter_mask(rule["Counters"])), ",",
                 hex(rule_number(rule["Value"])), ",{", lacks, "}},\n"});
-    for (const std::string_view codes : words(rule["Codes"].empty() ? "0" : rule["Codes"])) {
+    for (const std::string_view codes : split(rule["Codes"].empty() ? "0" : rule["Codes"])) {
       rows_ += concat({head, word_test(rule["Mask"], codes), tail});
     }
   }

@@ -19,18 +19,18 @@ namespace {
 /// Fills a Document. A call that returns false stops the parser, with `problem` set unless the header is complete.
 class DocumentHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, DocumentHandler> {
  public:
-  explicit DocumentHandler(std::string_view header_keys) : header_keys_(words(header_keys)) {}
+  explicit DocumentHandler(std::string_view header_keys) : header_keys_(split(header_keys)) {}
 
   Document document;
   std::string problem;
 
   bool Null() { return value(""); }
   bool Bool(bool flag) { return value(flag ? "1" : "0"); }
-  bool String(const char* text, rapidjson::SizeType size, bool /*copy*/) { return value(trim({text, size})); }
+  bool String(const char* text, rapidjson::SizeType size, bool /*copy*/) { return value(trimmed({text, size})); }
 
   bool Key(const char* text, rapidjson::SizeType size, bool /*copy*/) {
     if (depth_ != record_depth()) return true;
-    const std::string_view key = trim({text, size});
+    const std::string_view key = trimmed({text, size});
     if (record().find(key) != nullptr) return refuse(concat({"the key ", quote(key), " is given twice"}));
     if (record().members.size() == max_keys) return over(max_keys, "keys in an object");
     record().members.push_back({std::string(key), {}});
@@ -115,7 +115,7 @@ Document parse_json(std::string_view text, std::string_view path, std::string_vi
       rapidjson::Reader().Parse<rapidjson::kParseNumbersAsStringsFlag>(stream, handler);
   const bool stopped = result.Code() == rapidjson::kParseErrorTermination;
   if (result.IsError() && !(stopped && handler.problem.empty())) {
-    const std::string_view found = split(text.substr(result.Offset(), 24), '\n').front();
+    const std::string_view found = cells(text.substr(result.Offset(), 24), '\n').front();
     throw BadFile(line_and_column(path, text.substr(0, result.Offset())),
                   stopped ? handler.problem
                           : concat({"not JSON at ", found.empty() ? "the end of the line" : quote(found), ": ",

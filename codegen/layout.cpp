@@ -45,7 +45,7 @@ bool widen(const NamedField& wider, std::vector<NamedField>& fields) {
 
 std::vector<NamedField> parse_layout(std::string_view text) {
   std::vector<NamedField> fields;
-  for (const std::string_view item : words(text)) {
+  for (const std::string_view item : split(text)) {
     const auto [name, bits] = split_assignment(item);
     const auto field = catalog::parse_field(concat({bits.starts_with("config") ? "" : "config:", bits}));
     if (!field) throw BadFile("data/rules", concat({quote(item), " is not a field"}));

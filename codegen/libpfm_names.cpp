@@ -127,7 +127,7 @@ class NameMerger {
 };
 
 void add_to_model(Model& model, const RowsByPmu& rows, std::span<const Record> corrections) {
-  std::vector<std::string_view> pmus = words(model.libpfm_names);
+  std::vector<std::string_view> pmus = split(model.libpfm_names);
   if (facts_of(model)["Vendor"] == "GenuineIntel") pmus.push_back(architectural_pmu);
   for (Table& table : model.tables) {
     if (!table.core) continue;
@@ -149,7 +149,7 @@ void add_libpfm_names(const std::string& folder, std::span<Model> models) {
   const Document corrections = read_json(folder + "/corrections.json");
   RowsByPmu rows;
   for (const Record& row : imported.records) {
-    for (const std::string_view pmu : words(row["Libpfm"])) rows[pmu].push_back(&row);
+    for (const std::string_view pmu : split(row["Libpfm"])) rows[pmu].push_back(&row);
   }
   for (const Record& row : architectural.records) rows[architectural_pmu].push_back(&row);
   for (Model& model : models) {

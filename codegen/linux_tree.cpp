@@ -118,11 +118,11 @@ std::string find_linux_tree(const std::string& path) {
 }
 
 std::string linux_version(const std::string& tree) {
-  if (is_file(tree + "/VERSION")) return std::string(split(read_file(tree + "/VERSION"), '\n').front());
+  if (is_file(tree + "/VERSION")) return std::string(cells(read_file(tree + "/VERSION"), '\n').front());
   std::string version = "Linux";
   const std::string makefile = tree + "/../../../../Makefile";
   const std::string text = is_file(makefile) ? read_file(makefile).substr(0, 200) : "";
-  for (const std::string_view line : split(text, '\n')) {
+  for (const std::string_view line : cells(text, '\n')) {
     const auto [key, value] = split_assignment(line);
     if (key == "VERSION") version.append(" ").append(value);
     if (key == "PATCHLEVEL" || key == "SUBLEVEL") version.append(".").append(value);

@@ -76,7 +76,7 @@ std::vector<std::string> parts_of_x86(std::string_view pattern) {
 
 std::string unquoted(std::string_view cell) {
   const bool quoted = cell.size() >= 2 && cell.starts_with('"') && cell.ends_with('"');
-  return std::string(quoted ? trim(cell.substr(1, cell.size() - 2)) : cell);
+  return std::string(quoted ? trimmed(cell.substr(1, cell.size() - 2)) : cell);
 }
 
 }  // namespace
@@ -88,15 +88,15 @@ std::vector<MapRow> read_map_file(const std::string& path) {
   }
   std::vector<MapRow> rows;
   std::size_t number = 0;
-  for (const std::string_view line : split(text, '\n')) {
+  for (const std::string_view line : cells(text, '\n')) {
     std::string place = concat({path, ":", std::to_string(++number)});
-    auto cells = split(line, ',');
+    auto row = cells(line, ',');
     const bool blank = line.find_first_not_of(", \t") == std::string_view::npos;
-    if (blank || line.starts_with('#') || catalog::same_name(unquoted(cells[0]), "Family-model")) continue;
-    if (cells.size() < 4) throw BadFile(place, "expected an id pattern, a version, a path and a type");
-    cells.resize(7);
-    rows.push_back({std::move(place), unquoted(cells[0]), unquoted(cells[1]), unquoted(cells[2]),
-                    catalog::folded(unquoted(cells[3])), unquoted(cells[6])});
+    if (blank || line.starts_with('#') || catalog::same_name(unquoted(row[0]), "Family-model")) continue;
+    if (row.size() < 4) throw BadFile(place, "expected an id pattern, a version, a path and a type");
+    row.resize(7);
+    rows.push_back({std::move(place), unquoted(row[0]), unquoted(row[1]), unquoted(row[2]),
+                    catalog::folded(unquoted(row[3])), unquoted(row[6])});
     if (rows.back().path.find("..") != std::string::npos) throw BadFile(rows.back().place, "the path leaves the tree");
   }
   if (rows.empty()) throw BadFile(path, "no rows; expected a line with an id pattern, a version, a path and a type");

@@ -99,7 +99,7 @@ ModelBuilder::Draft ModelBuilder::new_draft(const std::string& pmu) const {
   table.accepts_raw = type["AcceptsRaw"] == "1";
   table.general_counters = small_number(core, "General");
   table.general_counters_smt_off = small_number(core, "GeneralSmtOff");
-  for (const std::string_view counter : words(core["Fixed"])) {
+  for (const std::string_view counter : split(core["Fixed"])) {
     table.fixed_counters |= static_cast<std::uint8_t>(1U << parse_number(counter).value());
   }
   return draft;

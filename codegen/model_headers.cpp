@@ -149,7 +149,7 @@ void write_model_headers(const catalog::Catalog& catalog, const std::string& out
     const std::string header = model_header(catalog, model, texts);
     if (model.soc || header.empty() || !can_name_a_header(name)) continue;
     write(name, header);
-    for (const std::string_view other : words(catalog.text(model.other_names))) {
+    for (const std::string_view other : split(catalog.text(model.other_names))) {
       if (other == name || !can_name_a_header(other) || catalog::find_model(catalog, other) != &model) continue;
       write(other, other_name_header(other, name));
     }

@@ -15,7 +15,7 @@ std::uint64_t RawEvent::number(std::string_view key, std::size_t position) const
   if (value.empty()) return 0;
   if (value.find(',') == std::string_view::npos) return parse(key, value);
   std::vector<std::uint64_t> items;
-  for (const std::string_view item : split(value, ',')) items.push_back(parse(key, item));
+  for (const std::string_view item : cells(value, ',')) items.push_back(parse(key, item));
   return items[position < items.size() ? position : 0];
 }
 

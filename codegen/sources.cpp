@@ -34,7 +34,7 @@ std::vector<Listing> list_source(const std::string& folder, const Rules& rules, 
   for (Listing& listing : listings) {
     Model& model = listing.model;
     const Record& rule = first_rule(rules.models, facts_of(model));
-    model.other_names = trim(concat({model.other_names, " ", rule["OtherNames"]}));
+    model.other_names = trimmed(concat({model.other_names, " ", rule["OtherNames"]}));
     model.libpfm_names = rule["Libpfm"];
   }
   return listings;

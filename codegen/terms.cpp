@@ -28,7 +28,7 @@ void TermReader::read(Dialect dialect, const Rules& rules) {
 
 void TermReader::read_list(std::string_view key, std::string_view list) {
   if (list.empty()) return;
-  for (const std::string_view item : split(list, ',')) {
+  for (const std::string_view item : cells(list, ',')) {
     const auto [name, value] = split_assignment(item);
     if (name.empty() || value.empty()) raw_.fail(key, concat({quote(item), " is not field=value"}));
     add(key, catalog::folded(name), raw_.parse(key, value));

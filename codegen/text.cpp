@@ -3,47 +3,27 @@
 #include <fnmatch.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 
 #include "catalog/cpu.hpp"
 #include "catalog/name.hpp"
 
 namespace pmucat::codegen {
-namespace {
 
-constexpr std::string_view white_space = " \t\r\n";
-
-}  // namespace
-
-std::string_view trim(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(white_space), text.size()));
-  return text.substr(0, text.find_last_not_of(white_space) + 1);
-}
-
-std::vector<std::string_view> split(std::string_view text, char separator) {
+std::vector<std::string_view> cells(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
   for (std::size_t start = 0; start <= text.size();) {
     const std::size_t end = std::min(text.find(separator, start), text.size());
-    parts.push_back(trim(text.substr(start, end - start)));
+    parts.push_back(trimmed(text.substr(start, end - start)));
     start = end + 1;
-  }
-  return parts;
-}
-
-std::vector<std::string_view> words(std::string_view text) {
-  std::vector<std::string_view> parts;
-  while (!(text = trim(text)).empty()) {
-    parts.push_back(text.substr(0, text.find_first_of(white_space)));
-    text.remove_prefix(parts.back().size());
   }
   return parts;
 }
 
 std::pair<std::string_view, std::string_view> split_assignment(std::string_view text) {
   const std::size_t sign = text.find('=');
-  if (sign == std::string_view::npos) return {trim(text), {}};
-  return {trim(text.substr(0, sign)), trim(text.substr(sign + 1))};
+  if (sign == std::string_view::npos) return {trimmed(text), {}};
+  return {trimmed(text.substr(0, sign)), trimmed(text.substr(sign + 1))};
 }
 
 std::string concat(std::initializer_list<std::string_view> parts) {
@@ -54,7 +34,7 @@ std::string concat(std::initializer_list<std::string_view> parts) {
 
 bool matches_any(std::string_view globs, std::string_view text) {
   const std::string subject(text);
-  return std::ranges::any_of(words(globs), [&](std::string_view glob) {
+  return std::ranges::any_of(split(globs), [&](std::string_view glob) {
     return fnmatch(std::string(glob).c_str(), subject.c_str(), FNM_CASEFOLD) == 0;
   });
 }
@@ -72,11 +52,6 @@ std::optional<std::uint64_t> parse_number(std::string_view text) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, is_hex ? 16 : 10);
   if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
   return value;
-}
-
-std::string hex(std::uint64_t value) {
-  std::array<char, 18> text{'0', 'x'};
-  return {text.data(), std::to_chars(text.data() + 2, text.data() + text.size(), value, 16).ptr};
 }
 
 std::string quote(std::string_view text) {

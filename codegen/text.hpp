@@ -9,15 +9,16 @@
 #include <utility>
 #include <vector>
 
+#include "catalog/text.hpp"
+
 namespace pmucat::codegen {
 
-[[nodiscard]] std::string_view trim(std::string_view text);
+using catalog::hex;
+using catalog::split;
+using catalog::trimmed;
 
 /// The trimmed parts between the separators, empty ones included.
-[[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
-
-/// The parts between white space.
-[[nodiscard]] std::vector<std::string_view> words(std::string_view text);
+[[nodiscard]] std::vector<std::string_view> cells(std::string_view text, char separator);
 
 /// The trimmed text on either side of the first `=`.
 [[nodiscard]] std::pair<std::string_view, std::string_view> split_assignment(std::string_view text);
@@ -32,8 +33,6 @@ namespace pmucat::codegen {
 
 /// Hex after `0x`, else decimal. Empty if the text is anything else or needs more than 64 bits.
 [[nodiscard]] std::optional<std::uint64_t> parse_number(std::string_view text);
-
-[[nodiscard]] std::string hex(std::uint64_t value);
 
 /// `text` in quotes for a message, shortened, with `?` for each byte that a terminal would not print.
 [[nodiscard]] std::string quote(std::string_view text);

@@ -29,10 +29,10 @@ std::uint64_t read_counters(const RawEvent& raw, std::string_view key) {
   const std::string text = catalog::folded(raw.text(key));
   if (text.empty()) return 0;
   std::uint64_t mask = 0;
-  for (std::string_view item : split(text, ',')) {
+  for (std::string_view item : cells(text, ',')) {
     if (item.empty()) continue;  // Some lists end in a comma.
     const bool fixed = item.starts_with("fixed");
-    if (fixed) item = item == "fixed" ? "0" : words(item).back();
+    if (fixed) item = item == "fixed" ? "0" : split(item).back();
     const std::uint64_t counter = raw.parse(key, item);
     const unsigned first = fixed ? first_fixed_bit : 0;
     if (counter >= 64 - first) raw.fail(key, concat({"there is no counter ", item}));
@@ -55,7 +55,7 @@ void read_scale(const RawEvent& raw, Event& event) {
   if (error != std::errc{} || !std::isfinite(event.scale)) {
     raw.fail("ScaleUnit", concat({quote(text), " does not start with a number"}));
   }
-  event.unit = trim(text.substr(end - text.data()));
+  event.unit = trimmed(text.substr(end - text.data()));
 }
 
 /// Runs of white space and control characters become one space.

@@ -8,7 +8,7 @@ int main(int argc, char** argv) {
   const char* events = argc > 1 ? argv[1] : "task-clock,page-faults";
   pmucat_error error;
   pmucat_machine* machine = pmucat_open(NULL, NULL, &error);
-  pmucat_fit_result* result = machine ? pmucat_fit(machine, events, 0, 0, &error) : NULL;
+  pmucat_fit_result* result = machine ? pmucat_fit(machine, events, NULL, 0, &error) : NULL;
   pmucat_close(machine);
   if (!result) {
     fprintf(stderr, "%s\n", error.message);

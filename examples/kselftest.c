@@ -36,7 +36,7 @@ int main(int argc, char** argv) {
   printf("TAP version 13\n1..1\n");
 
   pmucat_error error;
-  pmucat_group* group = pmucat_group_open(NULL, event, &error);
+  pmucat_group* group = pmucat_group_open(event, &error);
   const int status = group ? check(group, event) : cannot_count(event, &error);
   pmucat_group_close(group);
   return status;

@@ -22,7 +22,7 @@ static int measure(const pmucat_group* group, pmucat_error* error) {
 
 int main(int argc, char** argv) {
   pmucat_error error;
-  pmucat_group* group = pmucat_group_open(NULL, argc > 1 ? argv[1] : "task-clock:u", &error);
+  pmucat_group* group = pmucat_group_open(argc > 1 ? argv[1] : "task-clock:u", &error);
   const int failed = group == NULL || measure(group, &error) != 0;
   if (failed) fprintf(stderr, "read_loop_c: %s\n", error.message);
   pmucat_group_close(group);

@@ -58,7 +58,7 @@ std::vector<Record> rows_of(const Family& family) {
 std::set<std::string> wanted_pmus(const Rules& rules) {
   std::set<std::string> pmus;
   for (const Record& model : rules.models) {
-    for (const std::string_view name : words(model["Libpfm"])) pmus.emplace(name);
+    for (const std::string_view name : split(model["Libpfm"])) pmus.emplace(name);
   }
   return pmus;
 }
@@ -70,7 +70,7 @@ std::vector<Record> all_rows(const Rules& rules) {
     for (const Family& family : families_of(pmu)) {
       for (const Record& row : rows_of(family)) {
         Record& kept = distinct.try_emplace(to_json({&row, 1}), row).first->second;
-        kept.set("Libpfm", trim(concat({kept["Libpfm"], " ", pmu})));
+        kept.set("Libpfm", trimmed(concat({kept["Libpfm"], " ", pmu})));
       }
     }
   }

@@ -34,7 +34,7 @@ Family family_at(const std::string& pmu, int index) {
 /// "skx::A:B:c=0" gives "A.B".
 std::string name_in(std::string_view qualified) {
   std::string name;
-  for (const std::string_view part : split(qualified.substr(qualified.find("::") + 2), ':')) {
+  for (const std::string_view part : cells(qualified.substr(qualified.find("::") + 2), ':')) {
     if (part.find('=') == std::string_view::npos) name.append(name.empty() ? "" : ".").append(part);
   }
   return name;

@@ -5,7 +5,10 @@
 #include <pmucat/error.hpp>
 #include <pmucat/machine.hpp>
 
+#include <algorithm>
+#include <cstring>
 #include <exception>
+#include <memory>
 #include <new>
 #include <string>
 #include <string_view>
@@ -13,6 +16,10 @@
 
 struct pmucat_machine {
   pmucat::Machine machine;
+};
+
+struct pmucat_tables {
+  std::shared_ptr<const pmucat::Tables> tables;
 };
 
 namespace pmucat::c_api {
@@ -23,6 +30,33 @@ int report(Code code, const char* message, pmucat_error* out) noexcept;
 
 [[nodiscard]] inline Error null_argument(std::string_view names) {
   return {Code::invalid_argument, std::string(names) + " must not be NULL"};
+}
+
+[[nodiscard]] inline const char* or_empty(const char* text) { return text != nullptr ? text : ""; }
+
+/// A copy of a struct that the caller filled, perhaps with another release's header. `first_size` is the size that it
+/// had in the first release; the members that the caller does not know are 0.
+template <std::size_t first_size, typename Options>
+Result<Options> options_of(const Options* given, std::size_t size) {
+  static_assert(sizeof(Options) >= first_size);
+  Options options{};
+  if (given == nullptr) return options;
+  const char* bytes = reinterpret_cast<const char*>(given);
+  const std::size_t known = std::min(size, sizeof options);
+  if (size < first_size || std::any_of(bytes + known, bytes + size, [](char byte) { return byte != 0; })) {
+    return Error{Code::invalid_argument, "the options are cut short, or set a member of a later release"};
+  }
+  std::memcpy(&options, bytes, known);
+  return options;
+}
+
+/// The number in a member of an enum type. C lets it be any, which C++ may not read as the enum.
+template <typename Enum>
+[[nodiscard]] unsigned number_in(const Enum& member) {
+  static_assert(sizeof(Enum) == sizeof(unsigned));
+  unsigned number = 0;
+  std::memcpy(&number, &member, sizeof number);
+  return number;
 }
 
 /// Runs `body`, which returns a Result<void>, and gives the C function's return value.

@@ -29,28 +29,23 @@ void fill_fit(pmucat_fit_result& result, const pmucat::Fit& fit) {
   }
 }
 
-pmucat::Result<pmucat::Fit> fit_with_flags(const pmucat::Machine& machine, const char* events, unsigned flags,
-                                           unsigned counters) {
-  pmucat::FitOptions options{.counters = counters};
-  // Takes one flag of the pair, so that its opposite is left over as an error.
-  const auto take = [&flags](unsigned on, unsigned off, std::optional<bool>& state) {
-    if ((flags & (on | off)) != 0) state = (flags & on) != 0;
-    flags &= ~(state == true ? on : off);
-  };
-  take(PMUCAT_SMT_ON, PMUCAT_SMT_OFF, options.smt);
-  take(PMUCAT_WATCHDOG_ON, PMUCAT_WATCHDOG_OFF, options.watchdog);
-  if (flags != 0)
-    return pmucat::Error{pmucat::Code::invalid_argument, "the flags are unknown or contradict each other"};
-  return pmucat::fit(machine, events, options);
+std::optional<bool> state_of(pmucat_setting setting) {
+  return setting == PMUCAT_SETTING_AUTOMATIC ? std::nullopt : std::optional(setting == PMUCAT_SETTING_ON);
 }
 
 }  // namespace
 
-pmucat_fit_result* pmucat_fit(const pmucat_machine* machine, const char* events, unsigned flags, unsigned counters,
-                              pmucat_error* error) {
-  const auto body = [&] {
-    return machine == nullptr || events == nullptr ? pmucat::c_api::null_argument("machine and events")
-                                                   : fit_with_flags(machine->machine, events, flags, counters);
+pmucat_fit_result* pmucat_fit(const pmucat_machine* machine, const char* events, const pmucat_fit_options* options,
+                              size_t size, pmucat_error* error) {
+  const auto body = [&]() -> pmucat::Result<pmucat::Fit> {
+    using pmucat::c_api::number_in;
+    if (machine == nullptr || events == nullptr) return pmucat::c_api::null_argument("machine and events");
+    const auto given = pmucat::c_api::options_of<3 * sizeof(unsigned)>(options, size);
+    if (!given) return given.error();
+    if (std::max(number_in(given->smt), number_in(given->watchdog)) > PMUCAT_SETTING_OFF) {
+      return pmucat::Error{pmucat::Code::invalid_argument, "smt and watchdog must be one of PMUCAT_SETTING_*"};
+    }
+    return pmucat::fit(machine->machine, events, {state_of(given->smt), state_of(given->watchdog), given->counters});
   };
   return pmucat::c_api::list_of<pmucat_fit_result>(error, body, fill_fit);
 }

@@ -24,19 +24,20 @@ void fill_models(pmucat_model_list& list, const std::vector<pmucat::ModelInfo>& 
 
 }  // namespace
 
-pmucat_event_list* pmucat::c_api::event_list(ListEvents list, const pmucat_machine* machine, const char* pattern,
-                                             const char* pmu, const char* topic, pmucat_error* error) {
-  const auto or_empty = [](const char* text) { return text != nullptr ? text : ""; };
-  const auto body = [&] {
-    return machine == nullptr ? null_argument("machine")
-                              : list(machine->machine, {or_empty(pattern), or_empty(pmu), or_empty(topic)});
+pmucat_event_list* pmucat::c_api::event_list(ListEvents list, const pmucat_machine* machine,
+                                             const pmucat_event_filter* filter, size_t size, pmucat_error* error) {
+  const auto body = [&]() -> Result<std::vector<EventInfo>> {
+    if (machine == nullptr) return null_argument("machine");
+    const auto given = options_of<3 * sizeof(void*)>(filter, size);
+    if (!given) return given.error();
+    return list(machine->machine, {or_empty(given->pattern), or_empty(given->pmu), or_empty(given->topic)});
   };
   return pmucat::c_api::list_of<pmucat_event_list>(error, body, fill_events);
 }
 
-pmucat_event_list* pmucat_list_events(const pmucat_machine* machine, const char* pattern, const char* pmu,
-                                      const char* topic, pmucat_error* error) {
-  return pmucat::c_api::event_list(pmucat::list_events, machine, pattern, pmu, topic, error);
+pmucat_event_list* pmucat_list_events(const pmucat_machine* machine, const pmucat_event_filter* filter, size_t size,
+                                      pmucat_error* error) {
+  return pmucat::c_api::event_list(pmucat::list_events, machine, filter, size, error);
 }
 
 pmucat_event_list* pmucat_list_across(const pmucat_machine* machine, const char* name, pmucat_error* error) {

@@ -40,7 +40,7 @@ TEST(CMachine, EncodesOneEventAndNamesItsModel) {
   EXPECT_TRUE(attr.exclude_kernel);
 }
 
-TEST(CMachine, ReportsCodePlaceAndSuggestions) {
+TEST(CMachine, ReportsCodePlaceAndSuggestion) {
   const MachinePtr machine = open_machine("skylakex");
   const char* events = "cycles,l2_rqsts.all_demand_mis";
   pmucat_error error;
@@ -48,13 +48,6 @@ TEST(CMachine, ReportsCodePlaceAndSuggestions) {
   EXPECT_EQ(error.code, PMUCAT_UNKNOWN_EVENT);
   EXPECT_EQ(error.offset, 7);
   EXPECT_THAT(error.message, HasSubstr("did you mean l2_rqsts.all_demand_miss?"));
-
-  char buffer[25];
-  EXPECT_EQ(pmucat_suggest(machine.get(), events, 0, buffer, sizeof buffer, nullptr), 0);
-  EXPECT_STREQ(buffer, "l2_rqsts.all_demand_miss");
-  EXPECT_EQ(pmucat_suggest(machine.get(), events, 0, buffer, sizeof buffer - 1, nullptr), PMUCAT_INVALID_ARGUMENT);
-  EXPECT_EQ(pmucat_suggest(machine.get(), events, 100, buffer, sizeof buffer, nullptr), 0);
-  EXPECT_STREQ(buffer, "");
 }
 
 TEST(CMachine, GivesEachCoreTypeWithItsCpusAndLeader) {
@@ -120,8 +113,9 @@ TEST(CMachine, BindsOnlyATypeThatIsUnknown) {
 }
 
 TEST(CMachine, ChoosesTheDialect) {
-  for (const int dialect : {PMUCAT_DIALECT_PERF, PMUCAT_DIALECT_LIBPFM}) {
-    const MachinePtr machine(pmucat_open_with_dialect(open_machine("skylakex").get(), dialect, nullptr), pmucat_close);
+  for (const pmucat_dialect dialect : {PMUCAT_DIALECT_PERF, PMUCAT_DIALECT_LIBPFM}) {
+    const pmucat_machine_options options{.cpu = "skylakex", .dialect = dialect};
+    const MachinePtr machine(pmucat_open_with(&options, sizeof options, nullptr), pmucat_close);
     perf_event_attr attr;
     ASSERT_EQ(pmucat_encode(machine.get(), "l2_rqsts.miss:e", &attr, sizeof attr, nullptr), 0);
     EXPECT_EQ(attr.config, dialect == PMUCAT_DIALECT_PERF ? 0x3f24 : 0x4'3f24);
@@ -129,24 +123,35 @@ TEST(CMachine, ChoosesTheDialect) {
   }
 }
 
+TEST(CMachine, TakesALaterReleasesOptionsIfTheirNewMembersAreUnset) {
+  struct {
+    pmucat_machine_options known{.cpu = "skylakex"};
+    const char* later = nullptr;
+  } options;
+  const auto opens = [&](std::size_t size) {
+    return MachinePtr(pmucat_open_with(&options.known, size, nullptr), pmucat_close) != nullptr;
+  };
+  EXPECT_TRUE(opens(sizeof options));
+  options.later = "set";
+  EXPECT_FALSE(opens(sizeof options));
+  EXPECT_TRUE(opens(sizeof options.known));
+  EXPECT_FALSE(opens(sizeof options.known - 1));
+  options.known.dialect = static_cast<pmucat_dialect>(PMUCAT_DIALECT_PERF | PMUCAT_DIALECT_LIBPFM);
+  EXPECT_FALSE(opens(sizeof options.known));
+}
+
 TEST(CMachine, RefusesNullsShortBuffersAndBadIndexes) {
   const MachinePtr machine = open_machine("skylakex");
   const EncodingsPtr all = encode_all("skylakex", "cycles");
   perf_event_attr attr;
-  char buffer[8];
   EXPECT_THAT((std::vector{pmucat_encode(nullptr, "cycles", &attr, sizeof attr, nullptr),
                            pmucat_encode(machine.get(), nullptr, &attr, sizeof attr, nullptr),
                            pmucat_encode(machine.get(), "cycles", nullptr, sizeof attr, nullptr),
                            pmucat_encode(machine.get(), "cycles", &attr, 63, nullptr),
-                           pmucat_suggest(nullptr, "cycles", 0, buffer, sizeof buffer, nullptr),
-                           pmucat_suggest(machine.get(), "cycles", 0, nullptr, 8, nullptr),
-                           pmucat_suggest(machine.get(), "cycles", 0, buffer, 0, nullptr),
                            pmucat_encodings_attr(nullptr, 0, &attr, sizeof attr, nullptr),
                            pmucat_encodings_attr(all.get(), 1, &attr, sizeof attr, nullptr),
                            pmucat_encodings_bind(all.get(), 1, 8, nullptr)}),
               testing::Each(PMUCAT_INVALID_ARGUMENT));
-  EXPECT_EQ(pmucat_open_with_dialect(nullptr, PMUCAT_DIALECT_PERF, nullptr), nullptr);
-  EXPECT_EQ(pmucat_open_with_dialect(machine.get(), 3, nullptr), nullptr);
   EXPECT_EQ(pmucat_encode_all(nullptr, "cycles", nullptr), nullptr);
   EXPECT_EQ(pmucat_encode_all(machine.get(), nullptr, nullptr), nullptr);
   EXPECT_EQ(pmucat_encodings_size(nullptr), 0);

@@ -86,13 +86,14 @@ TEST(List, AcrossModelsANameHasSeveralCodes) {
 
 TEST(ListInC, GivesEventsAndModels) {
   pmucat_machine* machine = pmucat_open("skylakex", nullptr, nullptr);
-  EXPECT_EQ(pmucat_list_events(nullptr, nullptr, nullptr, nullptr, nullptr), nullptr);
-  pmucat_event_list* events = pmucat_search_events(machine, "l2_rqsts.all_demand_miss", nullptr, nullptr, nullptr);
+  EXPECT_EQ(pmucat_list_events(nullptr, nullptr, 0, nullptr), nullptr);
+  const pmucat_event_filter filter{.pattern = "l2_rqsts.all_demand_miss"};
+  pmucat_event_list* events = pmucat_search_events(machine, &filter, sizeof filter, nullptr);
   pmucat_event_list* across = pmucat_list_across(machine, "ex_ret_instr", nullptr);
   pmucat_model_list* models = pmucat_list_models(machine, nullptr);
   pmucat_close(machine);
   ASSERT_EQ(pmucat_event_list_size(events), 1);
-  EXPECT_STREQ(pmucat_event_list_at(events, 0)->encoding, "cpu/event=0x24,umask=0x27/");
+  EXPECT_STREQ(pmucat_event_list_at(events, 0)->canonical, "cpu/event=0x24,umask=0x27/");
   EXPECT_STREQ(pmucat_event_list_at(across, 0)->model, "amdzen1");
   EXPECT_GE(pmucat_model_list_size(models), 80);
   EXPECT_STREQ(pmucat_model_list_at(models, 0)->arch, "x86");

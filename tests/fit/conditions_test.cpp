@@ -51,11 +51,13 @@ TEST(FitConditions, RefusesBadInput) {
 TEST(FitInC, GivesPlacementsOrASplit) {
   pmucat_machine* machine = pmucat_open("haswell", nullptr, nullptr);
   pmucat_error error;
-  EXPECT_EQ(pmucat_fit(machine, "cycles", PMUCAT_SMT_ON | PMUCAT_SMT_OFF, 0, &error), nullptr);
+  const pmucat_fit_options wrong{.smt = static_cast<pmucat_setting>(PMUCAT_SETTING_ON | PMUCAT_SETTING_OFF)};
+  const pmucat_fit_options watched{.watchdog = PMUCAT_SETTING_ON};
+  EXPECT_EQ(pmucat_fit(machine, "cycles", &wrong, sizeof wrong, &error), nullptr);
   EXPECT_EQ(error.code, PMUCAT_INVALID_ARGUMENT);
-  EXPECT_EQ(pmucat_fit(machine, nullptr, 0, 0, nullptr), nullptr);
-  pmucat_fit_result* yes = pmucat_fit(machine, "cycles", PMUCAT_WATCHDOG_ON, 0, &error);
-  pmucat_fit_result* no = pmucat_fit(machine, "r148,r8a3", 0, 0, &error);
+  EXPECT_EQ(pmucat_fit(machine, nullptr, nullptr, 0, nullptr), nullptr);
+  pmucat_fit_result* yes = pmucat_fit(machine, "cycles", &watched, sizeof watched, &error);
+  pmucat_fit_result* no = pmucat_fit(machine, "r148,r8a3", nullptr, 0, &error);
   pmucat_close(machine);
   ASSERT_EQ(pmucat_fit_result_size(yes), 1);
   EXPECT_STREQ(pmucat_fit_result_at(yes, 0)->counter, "general 0");

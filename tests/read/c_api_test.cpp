@@ -12,7 +12,7 @@ using testing::HasSubstr;
 TEST_F(GroupInC, OutlivesItsMachineAndDescribesItsCounters) {
   pmucat_error error{};
   pmucat_machine* machine = pmucat_open(nullptr, nullptr, &error);
-  pmucat_group* group = pmucat_group_open(machine, "dummy:u,page-faults:u", &error);
+  pmucat_group* group = pmucat_group_open_on(machine, "dummy:u,page-faults:u", &error);
   pmucat_close(machine);
   ASSERT_NE(group, nullptr) << error.message;
   EXPECT_EQ(pmucat_group_size(group), 2);
@@ -30,7 +30,7 @@ TEST_F(GroupInC, OutlivesItsMachineAndDescribesItsCounters) {
 }
 
 TEST_F(GroupInC, AFailedReadFillsTheErrorAndLeavesTheValue) {
-  pmucat_group* group = pmucat_group_open(nullptr, "dummy:u", nullptr);
+  pmucat_group* group = pmucat_group_open("dummy:u", nullptr);
   std::uint64_t value = 42;
   in_child([&] {
     pmucat_error error{};
@@ -53,7 +53,8 @@ TEST_F(GroupInC, RefusesNull) {
   EXPECT_EQ(pmucat_group_read_since(nullptr, &value, &value, 1, nullptr), PMUCAT_INVALID_ARGUMENT);
   EXPECT_EQ(pmucat_group_times(nullptr, 0, &value, &value, nullptr), PMUCAT_INVALID_ARGUMENT);
   EXPECT_EQ(pmucat_group_fast_path(nullptr, 0, nullptr), PMUCAT_INVALID_ARGUMENT);
-  EXPECT_EQ(pmucat_group_open(nullptr, nullptr, nullptr), nullptr);
+  EXPECT_EQ(pmucat_group_open(nullptr, nullptr), nullptr);
+  EXPECT_EQ(pmucat_group_open_on(nullptr, "dummy:u", nullptr), nullptr);
   EXPECT_EQ(pmucat_group_open_attrs(nullptr, 1, sizeof(perf_event_attr), nullptr), nullptr);
   pmucat_group_close(nullptr);
 }

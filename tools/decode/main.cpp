@@ -32,7 +32,7 @@ void print_json(std::string_view raw, std::span<const Decoded> answers, bool nam
   for (const auto& [event, match, model, note, encoding] : answers) {
     json.begin_object().text("event", event).text("match", match_name(match));
     json.text("name", match == Match::fields ? "" : encoding.name).text("pmu", encoding.pmu).text("model", model);
-    json.text("encoding", canonical(encoding))
+    json.text("canonical", canonical(encoding))
         .boolean("deprecated", encoding.deprecated)
         .text("note", note)
         .end_object();

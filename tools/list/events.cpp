@@ -61,7 +61,7 @@ void add_details(cli::Columns& columns, const Machine& machine, const EventInfo&
 }
 
 void add_encoding(cli::JsonLine& json, const Encoding& encoding) {
-  json.text("encoding", canonical(encoding));
+  json.text("canonical", canonical(encoding));
   encoding.type ? json.integer("type", *encoding.type) : json.null("type");
   json.hex("config", encoding.config[0]).hex("config1", encoding.config[1]);
   json.hex("config2", encoding.config[2]).hex("config3", encoding.config[3]);

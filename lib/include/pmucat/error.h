@@ -4,7 +4,9 @@
  *   which takes NULL too. Every other call that can fail returns 0 or a negative pmucat_code.
  * - The last argument of a call that can fail is a pmucat_error, which may be NULL. It is written on failure only.
  * - Any other NULL, unless the call says otherwise, and a buffer that is too short are PMUCAT_INVALID_ARGUMENT.
- * - A struct that may grow crosses the boundary with its size, or is owned by the library.
+ * - A struct that the caller fills is followed by its size, so that it can grow. Start from zeros: 0 and NULL are
+ *   each member's default, and a NULL struct has all the defaults. A struct that the library fills is the library's,
+ *   and may grow at its end. pmucat_error never changes.
  * - Strings are NUL-terminated. One that the library returns lives as long as the object that it came from.
  * - There is nothing to initialise, and no call prints, exits or throws.
  */

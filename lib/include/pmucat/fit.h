@@ -11,8 +11,14 @@ extern "C" {
 
 typedef enum pmucat_fits { PMUCAT_FITS_YES, PMUCAT_FITS_NO, PMUCAT_FITS_UNKNOWN } pmucat_fits;
 
-/* With neither flag of a pair, the state is read from the machine or assumed. */
-enum { PMUCAT_SMT_ON = 1, PMUCAT_SMT_OFF = 2, PMUCAT_WATCHDOG_ON = 4, PMUCAT_WATCHDOG_OFF = 8 };
+/* An automatic setting is read from the machine, or else assumed. */
+typedef enum pmucat_setting { PMUCAT_SETTING_AUTOMATIC, PMUCAT_SETTING_ON, PMUCAT_SETTING_OFF } pmucat_setting;
+
+typedef struct pmucat_fit_options {
+  pmucat_setting smt;
+  pmucat_setting watchdog;
+  unsigned counters;
+} pmucat_fit_options;
 
 typedef struct pmucat_placement {
   const char* pmu;
@@ -30,9 +36,8 @@ typedef struct pmucat_verdict {
 /* A verdict, and the placements on each PMU where there is a way to fit. */
 typedef struct pmucat_fit_result pmucat_fit_result;
 
-/* `counters` is the number of general counters, or 0 for the model's. */
-PMUCAT_API pmucat_fit_result* pmucat_fit(const pmucat_machine* machine, const char* events, unsigned flags,
-                                         unsigned counters, pmucat_error* error);
+PMUCAT_API pmucat_fit_result* pmucat_fit(const pmucat_machine* machine, const char* events,
+                                         const pmucat_fit_options* options, size_t size, pmucat_error* error);
 
 PMUCAT_API void pmucat_fit_result_free(pmucat_fit_result* result);
 

@@ -1,4 +1,4 @@
-/* Counting events in the calling thread. Only pmucat_group_open links the event tables. */
+/* Counting events in the calling thread. Only opening a group from a string links the event tables. */
 #ifndef PMUCAT_GROUP_H
 #define PMUCAT_GROUP_H
 
@@ -16,9 +16,11 @@ extern "C" {
  * a child, may ask for names and close the group. Reads do not allocate or lock, and are safe in a signal handler. */
 typedef struct pmucat_group pmucat_group;
 
-/* One counter for each event of the string, in its order. An event that several core types have is their sum.
- * `machine` may be NULL for this host, and may be closed before the group. */
-PMUCAT_API pmucat_group* pmucat_group_open(const pmucat_machine* machine, const char* events, pmucat_error* error);
+/* One counter for each event of the string, in its order. An event that several core types have is their sum. */
+PMUCAT_API pmucat_group* pmucat_group_open(const char* events, pmucat_error* error);
+
+/* The same on a machine that is open already. It may be closed before the group. */
+PMUCAT_API pmucat_group* pmucat_group_open_on(const pmucat_machine* machine, const char* events, pmucat_error* error);
 
 /* One counter for each of `count` attrs of `size` bytes. The group sets `disabled`, `pinned` and `read_format`; any
  * other field that pmucat_encode never sets must be 0. */

@@ -17,18 +17,24 @@ typedef struct pmucat_event_info {
   const char* counters;
   const char* precise;
   const char* description;
-  const char* encoding; /* In perf's spelling: "cpu/event=0x24,umask=0x27/" */
+  const char* canonical; /* Its encoding in perf's spelling: "cpu/event=0x24,umask=0x27/" */
 } pmucat_event_info;
 
 typedef struct pmucat_event_list pmucat_event_list;
 
-/* `pattern`, `pmu` and `topic` may each be NULL, which matches everything. */
-PMUCAT_API pmucat_event_list* pmucat_list_events(const pmucat_machine* machine, const char* pattern, const char* pmu,
-                                                 const char* topic, pmucat_error* error);
+/* What is NULL matches everything. */
+typedef struct pmucat_event_filter {
+  const char* pattern;
+  const char* pmu;
+  const char* topic;
+} pmucat_event_filter;
+
+PMUCAT_API pmucat_event_list* pmucat_list_events(const pmucat_machine* machine, const pmucat_event_filter* filter,
+                                                 size_t size, pmucat_error* error);
 
 /* The same with descriptions, which are searched too. Only this call links them into a static program. */
-PMUCAT_API pmucat_event_list* pmucat_search_events(const pmucat_machine* machine, const char* pattern, const char* pmu,
-                                                   const char* topic, pmucat_error* error);
+PMUCAT_API pmucat_event_list* pmucat_search_events(const pmucat_machine* machine, const pmucat_event_filter* filter,
+                                                   size_t size, pmucat_error* error);
 
 /* What one name means on every model that has it. */
 PMUCAT_API pmucat_event_list* pmucat_list_across(const pmucat_machine* machine, const char* name, pmucat_error* error);

@@ -14,26 +14,31 @@ extern "C" {
 /* A CPU and its PMUs. Any number of threads may use one. */
 typedef struct pmucat_machine pmucat_machine;
 
+/* Event tables that are read at run time: see <pmucat/tables.h>. */
+typedef struct pmucat_tables pmucat_tables;
+
+/* Whose meaning the letters `e`, `I`, `H` and `G` have after an event. */
+typedef enum pmucat_dialect { PMUCAT_DIALECT_AUTOMATIC, PMUCAT_DIALECT_PERF, PMUCAT_DIALECT_LIBPFM } pmucat_dialect;
+
+typedef struct pmucat_machine_options {
+  const char* cpu;
+  const char* sysfs;
+  pmucat_dialect dialect;
+  const pmucat_tables* tables; /* They may be freed before the machine is closed */
+} pmucat_machine_options;
+
 /* `cpu` is a model or a CPU id, and `sysfs` a folder that stands for /sys. With both NULL, the machine is this host;
- * with `cpu` alone, no sysfs is read. <pmucat/tables.h> opens one with event tables that are read at run time. */
+ * with `cpu` alone, no sysfs is read. */
 PMUCAT_API pmucat_machine* pmucat_open(const char* cpu, const char* sysfs, pmucat_error* error);
+
+/* The same with every option. */
+PMUCAT_API pmucat_machine* pmucat_open_with(const pmucat_machine_options* options, size_t size, pmucat_error* error);
 
 PMUCAT_API void pmucat_close(pmucat_machine* machine);
 
 /* Overwrites the `size` bytes at `attr`. A string that gives several attrs fails: see pmucat_encode_all. */
 PMUCAT_API int pmucat_encode(const pmucat_machine* machine, const char* event, struct perf_event_attr* attr,
                              size_t size, pmucat_error* error);
-
-/* Copies into `buffer` what could stand in place of the offending part of a string that does not encode. Index 0 is
- * the best suggestion, which an error's message has too. Past the last, the buffer gets an empty string. */
-PMUCAT_API int pmucat_suggest(const pmucat_machine* machine, const char* events, size_t index, char* buffer,
-                              size_t size, pmucat_error* error);
-
-/* Whose meaning the letters `e`, `I`, `H` and `G` have after an event. */
-enum { PMUCAT_DIALECT_AUTOMATIC, PMUCAT_DIALECT_PERF, PMUCAT_DIALECT_LIBPFM };
-
-/* Opens the same CPU, sysfs and tables again, with another dialect. Each of the two machines must be closed. */
-PMUCAT_API pmucat_machine* pmucat_open_with_dialect(const pmucat_machine* machine, int dialect, pmucat_error* error);
 
 /* The CPU's id, or the name that it was opened with; and its model, which is "" if no table has it.
  * Both give NULL if the machine is NULL. */

@@ -36,7 +36,7 @@ typedef enum pmucat_trace_mode {
   PMUCAT_TRACE_DISCARD = 1    /* New records */
 } pmucat_trace_mode;
 
-/* Every field but `dir` may be 0 or NULL. */
+/* Only `dir` has no default. */
 typedef struct pmucat_trace_options {
   const char* dir;    /* Made if it is missing. It must not hold a trace. */
   const char* events; /* An event string; with none, records hold only the time and the value */
@@ -46,8 +46,8 @@ typedef struct pmucat_trace_options {
   size_t buffer_size; /* Bytes of records kept for each thread, 4 KiB to 16 GiB; 0 keeps 131,072 records or more */
 } pmucat_trace_options;
 
-/* Starts the process's trace. `size` is sizeof *options. Starts and stops nest, from any thread; while a trace runs, a
- * start with other options is PMUCAT_CONFLICT. */
+/* Starts the process's trace. Starts and stops nest, from any thread; while a trace runs, a start with
+ * other options is PMUCAT_CONFLICT. */
 PMUCAT_API int pmucat_trace_start(const pmucat_trace_options* options, size_t size, pmucat_error* error);
 
 /* Undoes one start. The last ends the trace and, though it has ended, fails with the first thing that went wrong in any

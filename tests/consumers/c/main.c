@@ -10,7 +10,10 @@ int main(void) {
   pmucat_error error;
   struct perf_event_attr attr;
 #ifdef TABLES
-  pmucat_machine* machine = pmucat_open_with_tables("skylakex", NULL, NULL, 0, NULL, NULL, &error);
+  pmucat_tables* tables = pmucat_open_tables(NULL, 0, NULL, NULL, &error);
+  const pmucat_machine_options options = {.cpu = "skylakex", .tables = tables};
+  pmucat_machine* machine = tables ? pmucat_open_with(&options, sizeof options, &error) : NULL;
+  pmucat_tables_free(tables);
 #else
   pmucat_machine* machine = pmucat_open("skylakex", NULL, &error);
 #endif

@@ -1,0 +1,19 @@
+// Pieces of text, for the tables' loader and the library alike.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pmucat::catalog {
+
+[[nodiscard]] std::string_view trimmed(std::string_view text);
+
+/// The non-empty parts between any of the `separators`: by default, the words.
+[[nodiscard]] std::vector<std::string_view> split(std::string_view text, const char* separators = " \t\r\n\v\f");
+
+/// "0x2724". It is cold so that the branches that make messages are compiled for size.
+[[nodiscard, gnu::cold]] std::string hex(std::uint64_t value);
+
+}  // namespace pmucat::catalog
