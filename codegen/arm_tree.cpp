@@ -58,9 +58,9 @@ std::vector<Listing> list_arm_tree(const std::string& folder, const Warn& warn) 
 }
 
 bool is_arm_document(const Document& document) {
-  return std::ranges::any_of(document.records, [](const Record& record) {
-    return record.find("code") != nullptr && record.find("EventName") == nullptr;
-  });
+  return document.header.find("events") != nullptr && std::ranges::any_of(document.records, [](const Record& record) {
+           return record.find("code") != nullptr && record.find("EventName") == nullptr;
+         });
 }
 
 EventFile read_arm_events(const std::string& path, Document document) {

@@ -1,5 +1,6 @@
 #include "codegen/extra_events.hpp"
 
+#include "catalog/cpu.hpp"
 #include "codegen/arm_tree.hpp"
 #include "codegen/file.hpp"
 #include "codegen/json.hpp"
@@ -16,6 +17,10 @@ EventFile read_extra_events(const std::string& path) {
     document.records.push_back(std::exchange(document.header, {}));
   } else if (!document.has_list) {
     throw BadFile(path, R"(expected a list of events, such as [{"EventName": "MY.EVENT", "EventCode": "0x3c"}])");
+  }
+  for (const auto& [key, value] : document.header.members) {
+    if (catalog::lists_name("Header Events", key)) continue;
+    throw BadFile(path, concat({"the key ", quote(key), " is not known outside an event"}));
   }
   std::erase_if(document.records, [](const Record& record) { return !is_event(record); });
   const bool from_intel = document.header.find("Header") != nullptr;

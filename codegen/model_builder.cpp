@@ -172,7 +172,7 @@ void ModelBuilder::add_free_running(const RawEvent& raw, Event event) {
   }
   std::uint64_t umask = small_number(rule, "UMask");
   if (rule.find("FirstCounter") != nullptr) {
-    const std::uint64_t index = raw.number("Counter") - small_number(rule, "FirstCounter");
+    const std::uint64_t index = raw.number("Counter", 0) - small_number(rule, "FirstCounter");
     if (index > 0xf) raw.fail("Counter", "there is no such free-running counter");
     umask += index;
   }
@@ -191,7 +191,7 @@ void ModelBuilder::place_on_fixed_counter(const RawEvent& raw, Draft& draft, Eve
   if (stated && event.counters >> first_fixed_bit == 0) return;
   const Record& rule = first_rule(rules_.fixed_counters, with_fact(draft.facts, "EventName", event.name));
   if (rule.members.empty()) return;
-  if (!stated && !catalog::lists_name(rule["Placeholders"], hex(raw.number("EventCode")))) return;
+  if (!stated && !catalog::lists_name(rule["Placeholders"], hex(raw.number("EventCode", 0)))) return;
   event.terms.clear();
   TermReader(raw, draft.table, draft.spare, event.terms).read_list("EventName", rule["Terms"]);
   const std::uint64_t fixed = std::uint64_t{1} << (first_fixed_bit + small_number(rule, "Counter"));

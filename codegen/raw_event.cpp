@@ -10,16 +10,17 @@ std::string_view RawEvent::text(std::string_view key) const {
   return is_absent(value) ? "" : value;
 }
 
-std::uint64_t RawEvent::number(std::string_view key, std::size_t position) const {
+std::uint64_t RawEvent::number(std::string_view key, std::optional<std::size_t> position) const {
   const std::string_view value = text(key);
   if (value.empty()) return 0;
-  if (value.find(',') == std::string_view::npos) return parse(key, value);
+  if (!position || value.find(',') == std::string_view::npos) return parse(key, value);
   std::vector<std::uint64_t> items;
   for (const std::string_view item : cells(value, ',')) items.push_back(parse(key, item));
-  return items[position < items.size() ? position : 0];
+  return items[*position < items.size() ? *position : 0];
 }
 
-std::uint64_t RawEvent::number_up_to(std::uint64_t limit, std::string_view key, std::size_t position) const {
+std::uint64_t RawEvent::number_up_to(std::uint64_t limit, std::string_view key,
+                                     std::optional<std::size_t> position) const {
   const std::uint64_t value = number(key, position);
   if (value > limit) fail(key, concat({hex(value), " is too wide: the most is ", hex(limit)}));
   return value;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,9 +18,11 @@ struct RawEvent {
   [[nodiscard]] std::string_view name() const { return record["EventName"]; }
   /// Empty if the key is missing or holds one of the words for no value.
   [[nodiscard]] std::string_view text(std::string_view key) const;
-  /// 0 if there is none. Of a list of alternatives, the item at `position`, or the first if the list is shorter.
-  [[nodiscard]] std::uint64_t number(std::string_view key, std::size_t position = 0) const;
-  [[nodiscard]] std::uint64_t number_up_to(std::uint64_t limit, std::string_view key, std::size_t position = 0) const;
+  /// 0 if there is none. A key that may list alternatives is given a `position`, and gives the item there, or the first
+  /// if the list is shorter.
+  [[nodiscard]] std::uint64_t number(std::string_view key, std::optional<std::size_t> position = {}) const;
+  [[nodiscard]] std::uint64_t number_up_to(std::uint64_t limit, std::string_view key,
+                                           std::optional<std::size_t> position = {}) const;
   /// Reads `part`, which is from the value of `key`.
   [[nodiscard]] std::uint64_t parse(std::string_view key, std::string_view part) const;
 

@@ -27,6 +27,8 @@ class TermReader {
   void add(std::string_view key, std::string_view fields, std::uint64_t value);
 
  private:
+  void check_intent() const;
+  void check_agrees(std::string_view key, const Term& term);
   std::size_t read_register(const Rules& rules);
   void read_umask(Dialect dialect, std::size_t position);
 
@@ -34,6 +36,7 @@ class TermReader {
   Table& table_;
   std::span<const NamedField> spare_;
   std::vector<Term>& terms_;
+  bool by_hand_ = false;
 };
 
 }  // namespace pmucat::codegen

@@ -24,7 +24,7 @@ std::string read_name(const RawEvent& raw) {
   return name;
 }
 
-/// "0,1,2,3", "Fixed counter 2", "FIXED", or 32 + N for fixed counter N.
+/// "0,1,2,3", "0-3", "Fixed counter 2", "FIXED", or 32 + N for fixed counter N.
 std::uint64_t read_counters(const RawEvent& raw, std::string_view key) {
   const std::string text = catalog::folded(raw.text(key));
   if (text.empty()) return 0;
@@ -33,10 +33,12 @@ std::uint64_t read_counters(const RawEvent& raw, std::string_view key) {
     if (item.empty()) continue;  // Some lists end in a comma.
     const bool fixed = item.starts_with("fixed");
     if (fixed) item = item == "fixed" ? "0" : split(item).back();
-    const std::uint64_t counter = raw.parse(key, item);
+    const std::vector<std::string_view> range = cells(item, '-');
+    const std::uint64_t low = raw.parse(key, range.size() == 2 ? range[0] : item);
+    const std::uint64_t high = raw.parse(key, range.back());
     const unsigned first = fixed ? first_fixed_bit : 0;
-    if (counter >= 64 - first) raw.fail(key, concat({"there is no counter ", item}));
-    mask |= std::uint64_t{1} << (first + counter);
+    if (high >= 64 - first || low > high) raw.fail(key, concat({"there is no counter ", item}));
+    for (std::uint64_t counter = low; counter <= high; ++counter) mask |= std::uint64_t{1} << (first + counter);
   }
   return mask;
 }
@@ -52,8 +54,8 @@ void read_scale(const RawEvent& raw, Event& event) {
   const std::string_view text = raw.text("ScaleUnit");
   if (text.empty()) return;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), event.scale);
-  if (error != std::errc{} || !std::isfinite(event.scale)) {
-    raw.fail("ScaleUnit", concat({quote(text), " does not start with a number"}));
+  if (error != std::errc{} || !std::isfinite(event.scale) || event.scale <= 0) {
+    raw.fail("ScaleUnit", concat({quote(text), " does not start with a decimal number above 0"}));
   }
   event.unit = trimmed(text.substr(end - text.data()));
 }

@@ -1,3 +1,5 @@
+#include <pmucat/list.hpp>
+
 #include "tests/support/process.hpp"
 #include "tests/tables/trees.hpp"
 
@@ -38,6 +40,59 @@ TEST(ExtraEvents, MustNameACoreTypeOfAHybridCpu) {
               testing::HasSubstr("cpu_core cpu_atom"));
   const auto file = folder.write("b.json", R"([{"EventName": "mine", "EventCode": "1", "Unit": "cpu_atom"}])");
   EXPECT_EQ(encoded(with_tables("alderlake", {file}), "mine"), "cpu_atom:0x1");
+}
+
+TEST(ExtraEvents, RefuseKeysThatWouldBeMergedOrDropped) {
+  const TempDir folder;
+  for (const auto& [keys, message] : {
+           std::pair{R"("CounterMask": 1, "EventCode": 1, "Filter": "cmask=2")", "cmask=0x2 conflicts with cmask=0x1"},
+           {R"("EventCode": 1, "Filter": "umask=1,umask=2")", "key Filter: umask=0x2 conflicts"},
+           {R"("EventCode": 1, "ConfigCode": "0x24")", "key ConfigCode: config=0x24 conflicts with event=0x1"},
+           {R"("EventCode": 1, "UMask": [1, 2])", "key UMask: a list"},
+           {R"("EventCode": 1, "CounterMask": "1,2")", "key CounterMask: '1,2' is not a number"},
+           {R"("EventCode": 1, "SampleAfterValue": "2,000,003")", "key SampleAfterValue: '2,000,003' is not"},
+           {R"("EventCode": 1, "ScaleUnit": "0x40Bytes")", "key ScaleUnit"},
+           {R"("EventCode": 1, "Counter": "3-1")", "no counter 3-1"},
+           {R"("EventCode": "")", "key EventCode: the event has no code"},
+       }) {
+    const auto file = folder.write("mine.json", R"([{"EventName": "mine", )" + std::string(keys) + "}]");
+    EXPECT_THAT(complaint("skylakex", file), testing::HasSubstr(message));
+  }
+  const auto outside = folder.write("a.json", R"({"Unit": "CHA", "Events": [{"EventName": "a", "EventCode": 1}]})");
+  EXPECT_THAT(complaint("skylakex", outside), testing::HasSubstr("'Unit' is not known outside"));
+  const auto mixed = folder.write("b.json", R"([{"name": "a", "code": 1}, {"EventName": "b", "EventCode": 2}])");
+  EXPECT_THAT(complaint("skylakex", mixed), testing::HasSubstr("'name' is not known"));
+}
+
+TEST(ExtraEvents, MayRepeatOrExtendAFieldAndGiveARangeOfCounters) {
+  const TempDir folder;
+  const auto file = folder.write("mine.json", R"([
+    {"EventName": "same", "EventCode": "0x24", "ConfigCode": "0x2724", "Counter": "1-3"},
+    {"EventName": "wide", "Unit": "CHA", "EventCode": "0x35", "UMask": "0x01", "UMaskExt": "0xc817fe"},
+    {"EventName": "either", "EventCode": "0x2a", "UMask": "1,2", "MSRIndex": "0x1a7", "MSRValue": "0x10001"}])");
+  const Machine machine = with_tables("sapphirerapids", {file});
+  expect_encodings(machine,
+                   {{"same", "4:0x2724"}, {"wide", "uncore_cha:0xc817fe00000135"}, {"either", "4:0x22a c1=0x10001"}});
+  EXPECT_EQ(list_events(machine, {.pattern = "sam[e]"}).value().at(0).counters, "general 1-3");
+}
+
+TEST(TablesFlag, AHeaderNeedsOnlyTheFilesOfItsModels) {
+  const IntelTree tree(R"({"EventName": "A.B", "EventCode": "0x3c"})");
+  const Outcome chosen =
+      run_tool("pmu-encode", {"--tables", tree.path(), "--cpu", "futurelake", "--format", "header", "a.b"});
+  EXPECT_EQ(chosen.status, 0) << chosen.err;
+  EXPECT_THAT(chosen.out, testing::HasSubstr(R"({"GenuineIntel", 0x6f0, 0x6f0, 0xffff, "futurelake"})"));
+  const Outcome all = run_tool("pmu-encode", {"--tables", tree.path(), "--format", "header", "a.b"});
+  EXPECT_THAT(all.err, testing::HasSubstr("absentlake_core.json: no such file"));
+}
+
+TEST(TablesFlag, AHeaderDoesNotAddAUsersEventsToEveryModel) {
+  const TempDir folder;
+  const auto file = folder.write("mine.json", R"([{"EventName": "mine", "Unit": "CHA", "EventCode": "0x35"}])");
+  const Outcome all = run_tool("pmu-encode", {"--tables", file, "--format", "header", "mine"});
+  EXPECT_EQ(all.status, 2);
+  EXPECT_THAT(all.err, testing::HasSubstr("--cpu"));
+  EXPECT_EQ(run_tool("pmu-encode", {"--tables", file, "--cpu", "skylakex", "--format", "header", "mine"}).status, 0);
 }
 
 TEST(TablesFlag, RepeatsAndExplainsWhichSourceAnswered) {
