@@ -19,6 +19,9 @@ class Tables {
   /// chip; for every model if there are none. What the files do not replace is copied from `builtin`.
   virtual Result<std::shared_ptr<const catalog::Catalog>> load(std::span<const std::string> cpus,
                                                                const catalog::Catalog& builtin) const = 0;
+
+  /// Every model's names and CPU ids, and no table. Of the trees, only the map files are read.
+  virtual Result<std::shared_ptr<const catalog::Catalog>> load_index(const catalog::Catalog& builtin) const = 0;
 };
 
 }  // namespace pmucat

@@ -29,6 +29,19 @@ std::vector<Listing> list_builtin(const catalog::Catalog& builtin) {
   return listings;
 }
 
+/// The compiled-in models, overlaid with each path that is a tree.
+std::vector<Listing> list_all(std::span<const std::string> paths, const catalog::Catalog& builtin,
+                              const codegen::Rules& rules, const codegen::Warn& warn) {
+  std::vector<Listing> listings = list_builtin(builtin);
+  for (const std::string& path : paths) {
+    if (!codegen::is_folder(path)) continue;
+    std::vector<Listing> later = codegen::list_source(path, rules, warn);
+    for (Listing& listing : later) listing.model.source += " in " + path;
+    codegen::overlay(listings, std::move(later));
+  }
+  return listings;
+}
+
 std::vector<Model> without_tables(std::span<const Listing> listings) {
   std::vector<Model> models;
   for (const Listing& listing : listings) models.push_back(listing.model);
@@ -104,19 +117,18 @@ Choice choose(std::span<const Listing> listings, std::span<const std::string> cp
 
 }  // namespace
 
+std::vector<Model> list_models(std::span<const std::string> paths, const catalog::Catalog& builtin,
+                               const codegen::Rules& rules, const codegen::Warn& warn) {
+  return without_tables(list_all(paths, builtin, rules, warn));
+}
+
 std::vector<Model> load_models(std::span<const std::string> paths, std::span<const std::string> cpus,
                                const catalog::Catalog& builtin, const codegen::Rules& rules,
                                const codegen::Warn& warn) {
-  std::vector<Listing> listings = list_builtin(builtin);
+  std::vector<Listing> listings = list_all(paths, builtin, rules, warn);
   std::vector<codegen::EventFile> extras;
   for (const std::string& path : paths) {
-    if (codegen::is_folder(path)) {
-      std::vector<Listing> later = codegen::list_source(path, rules, warn);
-      for (Listing& listing : later) listing.model.source += " in " + path;
-      codegen::overlay(listings, std::move(later));
-    } else {
-      extras.push_back(codegen::read_extra_events(path));
-    }
+    if (!codegen::is_folder(path)) extras.push_back(codegen::read_extra_events(path));
   }
 
   Choice choice = choose(listings, cpus);

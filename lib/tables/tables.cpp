@@ -22,6 +22,16 @@ struct OwnedCatalog {
   catalog::Catalog view;
 };
 
+template <typename ReadModels>
+Result<std::shared_ptr<const catalog::Catalog>> catalog_of(const ReadModels& read_models) {
+  try {
+    const auto owner = std::make_shared<OwnedCatalog>(codegen::pack(read_models()));
+    return std::shared_ptr<const catalog::Catalog>(owner, &owner->view);
+  } catch (const codegen::BadFile& failure) {
+    return Error{Code::bad_file, failure.what()};
+  }
+}
+
 class FileTables final : public Tables {
  public:
   FileTables(std::vector<std::string> paths, codegen::Warn warn)
@@ -29,13 +39,11 @@ class FileTables final : public Tables {
 
   Result<std::shared_ptr<const catalog::Catalog>> load(std::span<const std::string> cpus,
                                                        const catalog::Catalog& builtin) const override {
-    try {
-      const auto owner =
-          std::make_shared<OwnedCatalog>(codegen::pack(tables::load_models(paths_, cpus, builtin, rules_, warn_)));
-      return std::shared_ptr<const catalog::Catalog>(owner, &owner->view);
-    } catch (const codegen::BadFile& failure) {
-      return Error{Code::bad_file, failure.what()};
-    }
+    return catalog_of([&] { return tables::load_models(paths_, cpus, builtin, rules_, warn_); });
+  }
+
+  Result<std::shared_ptr<const catalog::Catalog>> load_index(const catalog::Catalog& builtin) const override {
+    return catalog_of([&] { return tables::list_models(paths_, builtin, rules_, warn_); });
   }
 
  private:

@@ -1,5 +1,6 @@
 // Which models a header is for, and what each event means on them.
 #include <fmt/format.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <cctype>
@@ -112,9 +113,17 @@ bool is_identifier(std::string_view text) {
          std::ranges::all_of(text, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
 }
 
+bool is_single_file(const std::string& path) {
+  struct stat status{};
+  return stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
+}
+
 Result<Machines> prepare(const HeaderRequest& request, Header& header) {
   if (!request.flags.sysfs.empty()) {
     return Error{Code::invalid_argument, "a header reads sysfs where it runs; leave out --sysfs"};
+  }
+  if (request.cpus.empty() && std::ranges::any_of(request.flags.tables, is_single_file)) {
+    return Error{Code::invalid_argument, "say with --cpu which models the events of your file are for"};
   }
   header.prefix = request.prefix.empty() ? "pmu_event_" : request.prefix;
   if (!is_identifier(header.prefix)) return Error{Code::invalid_argument, "--prefix must be the start of a C name"};
