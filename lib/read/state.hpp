@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 #include <pmucat/group.hpp>
 
@@ -28,7 +29,8 @@ class Descriptor {
   explicit Descriptor(int fd) : fd_(fd) {}
   Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
   ~Descriptor() {
-    if (fd_ >= 0) close(fd_);
+    // glibc's close() is a cancellation point, and a thread cannot unwind out of a destructor.
+    if (fd_ >= 0) syscall(SYS_close, fd_);
   }
 
   [[nodiscard]] int get() const { return fd_; }

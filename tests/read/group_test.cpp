@@ -181,6 +181,21 @@ TEST_F(GroupTest, AForkedChildCannotReadAndDoesNotStopTheParent) {
   EXPECT_EQ(faults_counted(*group, 0, 9), 9);
 }
 
+TEST_F(GroupTest, ReadingAndClosingAreNoCancellationPoints) {
+  const std::ptrdiff_t files = open_files();
+  bool was_read = false;
+  std::thread([&] {
+    {
+      const Group group = Group::open({dummy()}).value();
+      pthread_cancel(pthread_self());
+      was_read = group.read(0).has_value();
+    }
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, nullptr);
+  }).join();
+  EXPECT_TRUE(was_read);
+  EXPECT_EQ(open_files(), files);
+}
+
 TEST_F(GroupTest, NamesTheLimitOnOpenFiles) {
   in_child([] {
     const auto limit = static_cast<rlim_t>(next_descriptor()) + 1;

@@ -100,6 +100,19 @@ TEST_F(Tracing, DestructorsOfAnEndingThreadRecord) {
   EXPECT_EQ(stop().values(), sequence(0, 3));
 }
 
+TEST_F(Tracing, CancelledThreadFinishesItsRecordsAndLeavesNothingOpen) {
+  start({.events = "page-faults:u"});
+  const std::ptrdiff_t files = open_files();
+  std::thread([] {
+    pthread_cancel(pthread_self());
+    numbers(3);
+    pthread_testcancel();
+    number(3);
+  }).join();
+  EXPECT_EQ(open_files(), files);
+  EXPECT_EQ(stop().values(), sequence(0, 3));
+}
+
 TEST_F(Tracing, ThreadWhoseCountersDoNotOpenIsMarkedAndReported) {
   in_child([&] {
     start({.events = "dummy:u,dummy:u,dummy:u,dummy:u"});
