@@ -45,7 +45,7 @@ Result<void> Counters::open() {
   }
   for (const auto& [offset, event] : events) events_.push_back(event);
 
-  if (std::ranges::any_of(request_.encodings, &Encoding::pinned)) open_witness();
+  if (!request_.all_cpus) open_witness();
   for (const auto& [leader, members] : groups) {
     if (auto opened = open_group_or_members(members); !opened) return opened;
   }
@@ -60,9 +60,9 @@ Result<void> Counters::open() {
 }
 
 void Counters::open_witness() {
-  const Encoding dummy{.type = PERF_TYPE_SOFTWARE, .config = {PERF_COUNT_SW_DUMMY}, .exclude_kernel = true};
+  const Encoding faults{.type = PERF_TYPE_SOFTWARE, .config = {PERF_COUNT_SW_PAGE_FAULTS}, .exclude_kernel = true};
   // If not even this opens, the user's own events will say why.
-  has_witness_ = open_on({dummy}, true, -1, online_).has_value();
+  has_witness_ = open_on({faults}, true, -1, online_).has_value();
   if (!has_witness_) close_from(0);
 }
 
@@ -152,10 +152,12 @@ Result<void> Counters::update(Opened& group) const {
   return {};
 }
 
-Result<std::vector<Row>> Counters::take() {
+Result<std::vector<Row>> Counters::take(bool command_has_run) {
   for (Opened& group : opened_) {
     if (auto updated = update(group); !updated) return std::move(updated).error();
   }
+  // No program gets past its first instruction without a page fault.
+  detached_ = command_has_run && has_witness_ && opened_.front().totals[counts_at] == 0;
   std::vector<Row> rows;
   rows.reserve(events_.size());
   for (const Encoding& event : events_) rows.push_back(row_of(event));
@@ -180,6 +182,12 @@ Row Counters::row_of(const Encoding& event) const {
   }
   const bool some_cpus = samples.front().follows_command && reach != online_;
   Row row{label_of(event), std::string(event.unit), event.scale, estimate(samples, some_cpus)};
+  if (detached_ && samples.front().follows_command) {
+    row.estimate.total.reset();
+    row.reason =
+        "the kernel takes counters off a program that gains privileges or is unreadable; run as its owner, or use -a";
+    return row;
+  }
   if (row.estimate.total) return row;
   if (some_cpus && !row.estimate.lost) {
     row.reason = "it counts on some CPUs only, and did not run on any of them; bind the command to them with taskset";

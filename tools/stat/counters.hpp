@@ -47,8 +47,9 @@ class Counters {
   /// Starts the events that count CPUs.
   Result<void> start();
 
-  /// What was counted since the last call, in the order of the string.
-  Result<std::vector<Row>> take();
+  /// What was counted since the last call, in the order of the string. `command_has_run` says that it is past
+  /// its exec by now, so that counters which have seen nothing of it never will.
+  Result<std::vector<Row>> take(bool command_has_run);
 
  private:
   using Members = std::vector<Encoding>;
@@ -78,7 +79,8 @@ class Counters {
   Cpus online_ = online_cpus();
   std::vector<Encoding> events_;  ///< The first encoding of each row
   std::vector<Opened> opened_;
-  bool has_witness_ = false;  ///< The first of `opened_` is no row: it tells for how long the command has run
+  bool has_witness_ = false;  ///< The first of `opened_` is no row: it tells whether and for how long the command ran
+  bool detached_ = false;     ///< The kernel took the counters off the command at its exec
 };
 
 }  // namespace pmucat::stat_tool

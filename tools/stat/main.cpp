@@ -19,6 +19,7 @@ namespace {
 
 constexpr const char* tool = "pmu-stat";
 constexpr int counting_failed = 125;
+constexpr std::chrono::seconds longest_exec{2};
 
 struct Options {
   std::string events;
@@ -100,7 +101,7 @@ int run_and_report(const Options& options, cli::Child& command, Counters& counte
     if (const auto step = options.interval) next = start + ((Clock::now() - start) / *step + 1) * *step;
     const std::optional<int> status = command.wait(next);
     const std::chrono::duration<double> elapsed = Clock::now() - start;
-    const auto rows = counters.take();
+    const auto rows = counters.take(status || elapsed > longest_exec);
     if (!rows) return failed(rows.error());
     report.print(*rows, elapsed.count());
     if (status) return *status;

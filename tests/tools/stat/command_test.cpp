@@ -1,4 +1,6 @@
 // pmu-stat as a user runs it.
+#include <sys/stat.h>
+
 #include <csignal>
 #include <numeric>
 
@@ -39,6 +41,22 @@ TEST_F(Stat, APinnedEventThatKeepsThePmuIsCounted) {
   const Outcome outcome = stat_script("for i in 1 2 3 4 5 6 7 8; do sleep 0.01 & done; wait",
                                       {"--format", "json", "-I", "1", "-e", "page-faults:uD"});
   EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("page-faults:uD"), testing::Not(HasSubstr("null"))));
+}
+
+TEST_F(Stat, AProgramThatTheKernelShieldsIsNotShownAsZero) {
+  const TempDir folder;
+  const std::filesystem::path program = folder.path() / "id";
+  std::filesystem::copy_file("/usr/bin/id", program);
+  // Root can read any program, but can give one away.
+  const bool given_away = chown(program.c_str(), geteuid() + 1, -1) == 0;
+  chmod(program.c_str(), given_away ? 04755 : 0111);
+  const Outcome outcome = run_tool("pmu-stat", {"-e", "page-faults:u", "--", program, "-u"});
+  const bool same_user = outcome.out == std::to_string(geteuid()) + '\n';
+  if (outcome.status == 126 || (geteuid() == 0 && same_user) ||
+      run({"cat", "/proc/sys/fs/suid_dumpable"}).out == "1\n") {
+    GTEST_SKIP() << "no program is shielded here";
+  }
+  EXPECT_THAT(outcome.err, ContainsRegex("<not counted> +page-faults:u .*privileges"));
 }
 
 TEST_F(Stat, LabelsAnEventWithItsNameTerm) {

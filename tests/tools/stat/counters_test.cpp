@@ -84,7 +84,7 @@ class CpuWide : public testing::Test {
     const auto start = std::chrono::steady_clock::now();
     counters.start().value();
     std::this_thread::sleep_for(least);
-    const auto rows = counters.take().value();
+    const auto rows = counters.take(false).value();
     const Nanoseconds most = std::chrono::steady_clock::now() - start;
     ASSERT_EQ(rows.size(), clocks.size());
     for (std::size_t i = 0; i < rows.size(); ++i) {
