@@ -77,6 +77,7 @@ std::optional<int> Child::wait(std::optional<Clock::time_point> until) {
   while (!status_) {
     if (int status = 0; waitpid(pid_, &status, WNOHANG) != 0) {
       status_ = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+      interrupted_ = WIFSIGNALED(status) && WTERMSIG(status) == SIGINT;
       break;
     }
     const auto left = std::max<std::int64_t>(until ? std::chrono::nanoseconds(*until - Clock::now()).count() : 0, 0);
@@ -88,6 +89,15 @@ std::optional<int> Child::wait(std::optional<Clock::time_point> until) {
     }
   }
   return status_;
+}
+
+void Child::pass_on_interrupt() const {
+  if (!interrupted_) return;
+  sigset_t interrupt;
+  sigemptyset(&interrupt);
+  sigaddset(&interrupt, SIGINT);
+  sigprocmask(SIG_UNBLOCK, &interrupt, nullptr);
+  std::raise(SIGINT);
 }
 
 }  // namespace pmucat::cli

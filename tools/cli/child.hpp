@@ -32,12 +32,16 @@ class Child {
   /// The exit status, which is 128 + N after signal N; empty if `until` came first.
   std::optional<int> wait(std::optional<Clock::time_point> until);
 
+  /// If SIGINT ended the command, ends this process by it too. Only then does a shell leave its loop or script.
+  void pass_on_interrupt() const;
+
  private:
   std::string program_;
   pid_t pid_ = -1;
   int socket_ = -1;
   sigset_t signals_{};
   std::optional<int> status_;
+  bool interrupted_ = false;
 };
 
 }  // namespace pmucat::cli

@@ -128,10 +128,12 @@ int count(const Machine& machine, const Options& options) {
                      }});
   if (const auto opened = counters.open(); !opened) return failed(opened.error(), options.events);
   // Only now, so that a bad event does not cost an earlier report.
-  return with_output(options, stderr, [&](std::FILE* file) {
+  const int status = with_output(options, stderr, [&](std::FILE* file) {
     if (const auto started = counters.start(); !started) return failed(started.error());
     return run_and_report(options, command, counters, {file, options.format == "json", options.interval.has_value()});
   });
+  command.pass_on_interrupt();
+  return status;
 }
 
 int run_stat(int argc, char** argv) {

@@ -109,7 +109,9 @@ int run_trace(int argc, char** argv) {
     abandon(dir);
     return *status;
   }
-  return finish(*child.wait(std::nullopt));
+  const int status = finish(*child.wait(std::nullopt));
+  child.pass_on_interrupt();
+  return status;
 }
 
 }  // namespace

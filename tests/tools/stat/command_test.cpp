@@ -79,6 +79,14 @@ TEST_F(Stat, PassesOnSignalsAndStillReports) {
   }
 }
 
+TEST_F(Stat, EndsByTheInterruptThatEndedTheCommand) {
+  const auto interrupted = [] {
+    std::signal(SIGINT, SIG_DFL);
+    execl(PMUCAT_BINARY_DIR "/bin/pmu-stat", "pmu-stat", "-e", "dummy:u", "sh", "-c", "kill -INT $$", nullptr);
+  };
+  EXPECT_EXIT(interrupted(), testing::KilledBySignal(SIGINT), "dummy:u");
+}
+
 TEST_F(Stat, LeavesTheCommandNoDescriptorOrBlockedSignalOfItsOwn) {
   const TempDir folder;
   const std::string script = "ls /proc/self/fd; ulimit -n; exec grep -E 'SigBlk|SigIgn' /proc/self/status";
