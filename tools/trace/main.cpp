@@ -36,6 +36,12 @@ std::optional<std::size_t> parse_size(const std::string& given) {
   return count << shift;
 }
 
+/// Whether the pattern is in DPDK's form: one of its alternatives starts with `e=`.
+bool gives_events(std::string points) {
+  std::erase_if(points, boost::algorithm::is_space());
+  return points.starts_with("e=") || points.find("\\|e=") != std::string::npos;
+}
+
 /// Gives the exit status if there is nothing more to do.
 std::optional<int> parse_options(int argc, char** argv, trace::Options& options, std::vector<std::string>& program) {
   cli::CommandLine line(tool, "Run a program with its pmucat tracepoints on, and record counters to a CTF trace.",
@@ -61,7 +67,7 @@ std::optional<int> parse_options(int argc, char** argv, trace::Options& options,
   options.events = fmt::to_string(fmt::join(events, ","));
   options.points = fmt::to_string(fmt::join(points, "\\|"));
   options.mode = mode == "discard" ? trace::Mode::discard : trace::Mode::overwrite;
-  if (options.events.empty() && options.points.find("e=") == std::string::npos) {
+  if (options.events.empty() && !gives_events(options.points)) {
     return line.refuse("say what to count, as in -e instructions,cycles");
   }
   if (options.dir.empty()) return line.refuse("say where the trace goes, as in -o trace");
@@ -87,6 +93,9 @@ int finish(int status) {
   if (stopped) return status;
   if (stopped.error().code == Code::unknown_tracepoint) {
     cli::print_note(tool, stopped.error().message + ", so the trace is empty");
+    cli::print_note(tool,
+                    "a program is not traced if it cannot write to the folder, is set-user-ID, or starts after the "
+                    "command has ended");
     return status;
   }
   cli::print_error(tool, stopped.error());

@@ -69,7 +69,14 @@ TEST_F(PmuTrace, ProgramWithoutTracepointsGivesANoteAndAnEmptyTrace) {
   const Outcome outcome = trace({"-e", "dummy:u"}, {"true"});
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.err, testing::HasSubstr("no tracepoints"));
+  EXPECT_THAT(outcome.err, testing::HasSubstr("cannot write to the folder"));
   EXPECT_EQ(read_back(dir).output, "");
+}
+
+TEST_F(PmuTrace, PatternWithAnEqualsSignDoesNotStandForEvents) {
+  const Outcome outcome = trace({"--points", "stage=1"}, {"true"});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, testing::HasSubstr("say what to count"));
 }
 
 TEST_F(PmuTrace, PatternThatMatchedNothingIsReported) {
