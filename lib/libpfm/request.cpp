@@ -14,27 +14,45 @@ struct Pieces {
   std::string_view attributes;
 };
 
-Pieces pieces_of(std::string_view text) {
+std::string_view trimmed(std::string_view text) {
   constexpr std::string_view spaces = " \t\r\n";
-  text = text.substr(0, text.find_last_not_of(spaces) + 1);
   text.remove_prefix(std::min(text.find_first_not_of(spaces), text.size()));
+  return text.substr(0, text.find_last_not_of(spaces) + 1);
+}
+
+Pieces pieces_of(std::string_view text) {
+  text = trimmed(text);
   const std::size_t colons = text.find("::");
   const std::string_view rest = colons == std::string_view::npos ? text : text.substr(colons + 2);
   const std::string_view name = rest.substr(0, rest.find_first_of(":."));
-  return {colons == std::string_view::npos ? "" : text.substr(0, colons), name, rest.substr(name.size())};
+  return {colons == std::string_view::npos ? "" : trimmed(text.substr(0, colons)), trimmed(name),
+          rest.substr(name.size())};
 }
 
 /// Removes the first word and the separator before it, and gives the word in upper case.
 std::string take_word(std::string_view& attributes) {
   const std::string_view word = attributes.substr(1, attributes.find_first_of(":.", 1) - 1);
   attributes.remove_prefix(word.size() + 1);
-  return upper_case(word);
+  return upper_case(trimmed(word));
 }
 
 bool has_modifier(std::string_view attributes, std::string_view key) {
   while (!attributes.empty()) {
     const std::string word = take_word(attributes);
-    if (std::string_view(word).substr(0, word.find('=')) == key) return true;
+    if (trimmed(std::string_view(word).substr(0, word.find('='))) == key) return true;
+  }
+  return false;
+}
+
+/// Naming every level excludes none, just as naming none does. The letters may run together, as in perf's `:ukh`.
+bool names_hypervisor_level(const Pieces& pieces) {
+  std::string text = std::string(pieces.name).append(pieces.attributes);
+  std::ranges::replace(text, '/', ':');
+  std::string_view words = std::string_view(text).substr(std::min(text.find_first_of(":."), text.size()));
+  if (has_modifier(words, "H")) return true;
+  while (!words.empty()) {
+    const std::string word = take_word(words);
+    if (word.find('H') != std::string::npos && word.find_first_not_of("UKHP") == std::string::npos) return true;
   }
   return false;
 }
@@ -108,11 +126,11 @@ int status_of(const Error& error, std::string_view text, const Event& event, std
 }
 
 /// libpfm counts at the caller's default levels, and in the host only, unless the string says otherwise.
-void apply_defaults(Answer& answer, std::string_view attributes, int levels) {
+void apply_defaults(Answer& answer, const Pieces& pieces, int levels) {
   Encoding& encoding = answer.encoding;
   const bool hypervisor = answer.id.pmu->has_hypervisor_level;
   std::string applied;
-  if (!encoding.exclude_user && !encoding.exclude_kernel && !encoding.exclude_hv && !has_modifier(attributes, "H")) {
+  if (!encoding.exclude_user && !encoding.exclude_kernel && !encoding.exclude_hv && !names_hypervisor_level(pieces)) {
     encoding.exclude_user = (levels & PFM_PLM3) == 0;
     encoding.exclude_kernel = (levels & PFM_PLM0) == 0;
     encoding.exclude_hv = (levels & PFM_PLMH) == 0;
@@ -120,7 +138,7 @@ void apply_defaults(Answer& answer, std::string_view attributes, int levels) {
     if (hypervisor) applied.append(encoding.exclude_hv ? ":h=0" : ":h=1");
   }
   encoding.exclude_hv = encoding.exclude_hv && hypervisor;
-  if (!encoding.exclude_host && !encoding.exclude_guest && !has_modifier(attributes, "MH")) {
+  if (!encoding.exclude_host && !encoding.exclude_guest && !has_modifier(pieces.attributes, "MH")) {
     encoding.exclude_guest = true;
     applied.append(":mg=0:mh=1");
   }
@@ -161,11 +179,12 @@ Answer encode(const Library& library, std::string_view text, int default_levels)
   if (text.find(',') != std::string_view::npos && text.find('/') == std::string_view::npos) return {PFM_ERR_INVAL};
   if (pieces.name.empty() || pieces.attributes.find("::") != std::string_view::npos) return {PFM_ERR_NOTFOUND};
   const EventId id = find_event(library, pieces);
+  if (id.pmu != nullptr && pieces.attributes.ends_with(':')) return {PFM_ERR_ATTR, id};
   Answer answer = id.pmu != nullptr ? encode_listed(id, pieces) : encode_unlisted(library, pieces);
   // Uncore, RAPL and msr PMUs refuse every exclusion.
   const Encoding& encoding = answer.encoding;
   if (answer.status == PFM_SUCCESS && (encoding.core || encoding.type < std::uint32_t{PERF_TYPE_MAX})) {
-    apply_defaults(answer, pieces.attributes, default_levels);
+    apply_defaults(answer, pieces, default_levels);
   }
   return answer;
 }

@@ -108,6 +108,17 @@ TEST_F(Calls, GiveAQualifiedStringThatMeansTheSameAtAnyDefaultLevel) {
   std::free(qualified);
 }
 
+TEST_F(Calls, ApplyNoDefaultToAStringThatNamesEveryLevelHoweverItIsTyped) {
+  for (const char* text :
+       {"cycles:u:k:h", "cycles: u : k : h = 1", "cycles:ukh", "cpu/event=1/ukh", "skx :: UOPS_ISSUED :u:kh"}) {
+    ASSERT_EQ(encode(text, PFM_PLM3), PFM_SUCCESS) << text;
+    EXPECT_FALSE(attr.exclude_user || attr.exclude_kernel || attr.exclude_hv) << text;
+  }
+  ASSERT_EQ(encode("cycles: mg: mh"), PFM_SUCCESS);
+  EXPECT_FALSE(attr.exclude_guest || attr.exclude_host);
+  EXPECT_EQ(encode("UOPS_ISSUED:"), PFM_ERR_ATTR);
+}
+
 TEST_F(Calls, EncodeRegistersForNoOs) {
   pfm_pmu_encode_arg_t registers{};
   ASSERT_EQ(pfm_get_os_event_encoding("OFFCORE_RESPONSE_0:u", PFM_PLM0, PFM_OS_NONE, &registers), PFM_SUCCESS);
