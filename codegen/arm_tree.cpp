@@ -35,6 +35,7 @@ CpuIds ids_of_arm_file(const std::string& path, const Record& header) {
 std::vector<Listing> list_arm_tree(const std::string& folder, const Warn& warn) {
   const std::string root = is_folder(folder + "/pmu") ? folder + "/pmu" : folder;
   std::vector<Listing> listings;
+  std::vector<std::string> problems;
   for (const std::string& name : list_folder(root, ".json")) {
     const std::string path = concat({root, "/", name});
     Model model{
@@ -45,7 +46,7 @@ std::vector<Listing> list_arm_tree(const std::string& folder, const Warn& warn) 
       model.version = header["timestamp"];
       model.ids.push_back(ids_of_arm_file(path, header));
     } catch (const BadFile& error) {
-      warn(concat({error.what(), " (so no CPU id selects this file)"}));
+      problems.push_back(concat({error.what(), " (so no CPU id selects this file)"}));
     }
     const auto read = [path] {
       Document document = read_json(path);
@@ -54,6 +55,9 @@ std::vector<Listing> list_arm_tree(const std::string& folder, const Warn& warn) 
     };
     listings.push_back({.model = std::move(model), .read = read});
   }
+  // Any folder may hold JSON that is not Arm's, such as one model's folder in a Linux tree.
+  if (problems.size() == listings.size() && base_name(root) != "pmu") return {};
+  for (const std::string& problem : problems) warn(problem);
   return listings;
 }
 

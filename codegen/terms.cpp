@@ -12,7 +12,6 @@ namespace pmucat::codegen {
 
 void TermReader::read(Dialect dialect, const Rules& rules) {
   by_hand_ = dialect == Dialect::user;
-  if (by_hand_) check_intent();
   const std::size_t position = read_register(rules);
   add("EventCode", "event", raw_.number("EventCode", position));
   add("ExtSel", "event", raw_.number_up_to(1, "ExtSel") << 8);
@@ -26,6 +25,7 @@ void TermReader::read(Dialect dialect, const Rules& rules) {
   if (!restriction.empty() && !catalog::lists_name("None MSRIndex-UMask MSRIndex-UMask-Counter", restriction)) {
     raw_.fail("ProgrammingRestriction", concat({quote(restriction), " is not understood"}));
   }
+  if (by_hand_) check_intent();
 }
 
 void TermReader::read_list(std::string_view key, std::string_view list) {
@@ -51,7 +51,8 @@ void TermReader::add(std::string_view key, std::string_view fields, std::uint64_
 /// Refuses what has one meaning in a vendor's table, but is more likely a slip in a user's file.
 void TermReader::check_intent() const {
   const auto is_given = [&](std::string_view key) { return !raw_.text(key).empty(); };
-  if (std::ranges::none_of(split("EventCode UMask ConfigCode EventidCode Filter Counter"), is_given)) {
+  const bool left_blank = raw_.record.find("EventCode") != nullptr && !is_given("EventCode");
+  if (left_blank || std::ranges::none_of(split("EventCode UMask ConfigCode EventidCode Filter Counter"), is_given)) {
     raw_.fail("EventCode", "the event has no code; write 0 if that is meant");
   }
   if (raw_.text("UMask").find(',') != std::string_view::npos && raw_.number("MSRIndex", 0) == 0) {

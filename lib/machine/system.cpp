@@ -27,7 +27,8 @@ Error unknown_model(const catalog::Catalog& catalog, std::string_view name) {
   }
   return {Code::unknown_cpu,
           "no CPU model is called " + syntax::quoted(name) +
-              "; give one that 'pmu-list --models' shows, or an id such as GenuineIntel-6-55-4",
+              "; give one that 'pmu-list --models' shows, or an id such as GenuineIntel-6-55-4" +
+              "; --tables adds newer models from their vendor's files",
           {0, name.size()},
           suggester.best()};
 }

@@ -53,7 +53,8 @@ TEST(ExtraEvents, RefuseKeysThatWouldBeMergedOrDropped) {
            {R"("EventCode": 1, "SampleAfterValue": "2,000,003")", "key SampleAfterValue: '2,000,003' is not"},
            {R"("EventCode": 1, "ScaleUnit": "0x40Bytes")", "key ScaleUnit"},
            {R"("EventCode": 1, "Counter": "3-1")", "no counter 3-1"},
-           {R"("EventCode": "")", "key EventCode: the event has no code"},
+           {R"("EventCode": "", "UMask": 1)", "key EventCode: the event has no code"},
+           {R"("BriefDescription": "Mine")", "key EventCode: the event has no code"},
        }) {
     const auto file = folder.write("mine.json", R"([{"EventName": "mine", )" + std::string(keys) + "}]");
     EXPECT_THAT(complaint("skylakex", file), testing::HasSubstr(message));
@@ -74,6 +75,18 @@ TEST(ExtraEvents, MayRepeatOrExtendAFieldAndGiveARangeOfCounters) {
   expect_encodings(machine,
                    {{"same", "4:0x2724"}, {"wide", "uncore_cha:0xc817fe00000135"}, {"either", "4:0x22a c1=0x10001"}});
   EXPECT_EQ(list_events(machine, {.pattern = "sam[e]"}).value().at(0).counters, "general 1-3");
+}
+
+TEST(TablesFlag, IsOfferedForAnUnknownModel) {
+  EXPECT_THAT(run_tool("pmu-encode", {"--cpu", "futurelake", "cycles"}).err, testing::HasSubstr("--tables"));
+}
+
+TEST(TablesFlag, RefusesOneModelsFolderInPlaceOfItsTree) {
+  const LinuxTree tree("GenuineIntel-6-55", "skylakex", R"([{"EventName": "a", "EventCode": "1"}])");
+  tree.write("x86/skylakex/unfinished.json", "[");
+  const Outcome outcome = run_tool("pmu-encode", {"--cpu", "skylakex", "--tables", tree.path() / "x86/skylakex", "a"});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, testing::HasSubstr("no event tables here"));
 }
 
 TEST(TablesFlag, AHeaderNeedsOnlyTheFilesOfItsModels) {
