@@ -14,6 +14,7 @@
 #include <linux/perf_event.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #define PMU_STATIC static __attribute__((unused))
 
@@ -134,7 +135,7 @@ PMU_STATIC const char* pmu_detail_match(const struct pmu_detail_rule* rule, cons
                                         unsigned stepping) {
   for (; rule->vendor; ++rule) {
     const int in_range = rule->first_key <= key && key <= rule->last_key && (rule->steppings >> stepping & 1);
-    if (in_range && strcmp(rule->vendor, vendor) == 0) return rule->model;
+    if (in_range && strcasecmp(rule->vendor, vendor) == 0) return rule->model;
   }
   return "*";
 }
@@ -181,7 +182,7 @@ PMU_STATIC const char* pmu_detail_given_model(const struct pmu_detail_rule* rule
   char vendor[16], rest;
   unsigned family, number, stepping;
   for (const struct pmu_detail_rule* rule = rules; rule->vendor; ++rule) {
-    if (strcmp(rule->model, cpu) == 0) return rule->model;
+    if (strcasecmp(rule->model, cpu) == 0) return rule->model;
   }
   if (sscanf(cpu, "0x%x%c", &number, &rest) == 1) return pmu_detail_midr_model(rules, number);
   if (sscanf(cpu, "%15[^-]-%3u-%2x-%1x%c", vendor, &family, &number, &stepping, &rest) != 4) return NULL;

@@ -17,6 +17,11 @@ TEST(Header, IsCleanAsOptimisedCAndAsCpp) {
   EXPECT_EQ(alone.status, 0) << alone.err;
 }
 
+TEST(Header, TakesAModelOrAnIdInAnyCase) {
+  const Probe probe(make_header({"l2_rqsts.all_demand_miss"}).out);
+  for (const char* cpu : {"SkylakeX -", "genuineintel-6-55-4 -"}) EXPECT_THAT(probe.answers(cpu), HasSubstr(": cpu "));
+}
+
 TEST(Header, KeepsAwkwardTextAsTextAndNamesApart) {
   const std::vector<std::string> events = {R"(cycles/name='*/ "x" ??/ %s \'/)", "cycles/name='é'/", "cycles:h",
                                            "cycles:H"};
