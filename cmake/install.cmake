@@ -47,7 +47,11 @@ if(tools)
     install(FILES tools/completion/pmucat.zsh RENAME _pmucat DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/${folder})
   endforeach()
 endif()
-install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING PATTERN *.md PATTERN man EXCLUDE)
+# The manual keeps its links to the examples, and to the sources and licences of the compiled-in tables.
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN man EXCLUDE PATTERN CMakeLists.txt EXCLUDE)
+foreach(folder data data/libpfm)
+  install(FILES ${folder}/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/${folder})
+endforeach()
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 
 if(PROJECT_IS_TOP_LEVEL)
