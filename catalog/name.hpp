@@ -31,7 +31,7 @@ inline constexpr std::size_t max_name_length = 160;
 /// Whether two spellings fold to the same name.
 [[nodiscard, gnu::always_inline]] inline bool same_name(std::string_view left, std::string_view right) {
   if (left.size() != right.size()) return false;
-  return same_folded(left.data(), right.data(), left.size());  // NOLINT(bugprone-suspicious-stringview-data-usage)
+  return same_folded(left.data(), right.data(), left.size());
 }
 
 }  // namespace pmucat::catalog

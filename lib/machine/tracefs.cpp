@@ -58,9 +58,10 @@ Result<std::vector<Tracefs::Tracepoint>> Tracefs::find(std::string_view subsyste
       const auto& id = candidate.id.get([&] {
         return read_number(root().folder + '/' + folder.name + '/' + std::string(own_name) + "/id", UINT64_MAX);
       });
-      if (id) found.push_back({candidate.name, *id});
       // Some of ftrace's own events have no id: they cannot be counted, and a wildcard passes over them.
-      if (!id && !(id.error().system_error == ENOENT && has_wildcard(event))) return id.error();
+      if (!id && id.error().system_error == ENOENT && has_wildcard(event)) continue;
+      if (!id) return id.error();
+      found.push_back({candidate.name, *id});
     }
   }
   return found;

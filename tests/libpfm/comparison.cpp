@@ -156,11 +156,13 @@ TEST_P(EveryPmu, CombinesUmasksAsLibpfmDoesOrRefusesThem) {
   }
 }
 
+// Under the sanitizers each PMU takes seconds, so one of each vendor stands for all.
 INSTANTIATE_TEST_SUITE_P(
     X86, EveryPmu,
-    testing::ValuesIn(split_at("atom slm glm tmt knl knm nhm nhm_ex wsm wsm_dp snb snb_ep ivb ivb_ep hsw "
-                               "hsw_ep bdw bdw_ep skl skx clx icl icx spr amd64_fam17h amd64_fam17h_zen1 "
-                               "amd64_fam17h_zen2 amd64_fam19h_zen3 amd64_fam19h_zen4",
+    testing::ValuesIn(split_at(SANITIZED ? "hsw amd64_fam19h_zen4"
+                                         : "atom slm glm tmt knl knm nhm nhm_ex wsm wsm_dp snb snb_ep ivb ivb_ep hsw "
+                                           "hsw_ep bdw bdw_ep skl skx clx icl icx spr amd64_fam17h amd64_fam17h_zen1 "
+                                           "amd64_fam17h_zen2 amd64_fam19h_zen3 amd64_fam19h_zen4",
                                ' ')),
     [](const auto& pmu) { return pmu.param; });
 

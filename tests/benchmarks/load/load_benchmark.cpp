@@ -18,7 +18,7 @@ namespace {
 
 struct Cost {
   double milliseconds = 1e9;  ///< User and system time
-  double megabytes = 0;  ///< Peak resident size of the process
+  double megabytes = 0;       ///< Peak resident size of the process
 };
 
 double milliseconds(timeval time) { return static_cast<double>(time.tv_sec * 1'000'000 + time.tv_usec) / 1000; }
@@ -33,7 +33,7 @@ Cost measure(const std::string& path, const std::string& cpu) {
     }
     int status = 0;
     rusage usage{};
-    if (wait3(&status, 0, &usage) < 0 || status != 0) throw std::runtime_error("cannot load " + cpu + " from " + path);
+    if (wait3(&status, 0, &usage) < 0 || status != 0) throw std::runtime_error("cannot load " + path);
     const double time = milliseconds(usage.ru_utime) + milliseconds(usage.ru_stime);
     cost = {std::min(cost.milliseconds, time), static_cast<double>(usage.ru_maxrss) / 1024};
   }
