@@ -1,1 +1,1 @@
-pmucat_unit(fit assign.cpp demand.cpp fit.cpp judge.cpp trial.cpp)
+pmucat_small_unit(fit assign.cpp demand.cpp fit.cpp judge.cpp trial.cpp)
