@@ -90,15 +90,26 @@ void measure(benchmark::State& state, const Strings& events, const Encode& encod
   state.SetItemsProcessed(state.iterations());
 }
 
-benchmark::internal::Benchmark* add_pmucat(const Cpu& cpu, const std::string& form, const Strings& events) {
+auto warm_encoder(const Cpu& cpu, const Strings& events) {
   const std::shared_ptr<pmucat_machine> machine(pmucat_open(cpu.model, nullptr, nullptr), pmucat_close);
   const auto encode = [machine](const char* event, perf_event_attr& attr) {
     return pmucat_encode(machine.get(), event, &attr, sizeof attr, nullptr);
   };
   perf_event_attr warm_up{};
   for (const std::string& event : events) encode(event.c_str(), warm_up);
+  return encode;
+}
+
+benchmark::internal::Benchmark* add_pmucat(const Cpu& cpu, const std::string& form, const Strings& events) {
+  const auto encode = warm_encoder(cpu, events);
   return benchmark::RegisterBenchmark((std::string(cpu.model) + '/' + form + "/pmucat").c_str(),
                                       [=](benchmark::State& state) { measure(state, events, encode); });
+}
+
+/// Two threads that share nothing show how much the host lets two threads do.
+void add_threads_apart(const Cpu& cpu, const Strings& events) {
+  const auto run = [=](benchmark::State& state) { measure(state, events, warm_encoder(cpu, events)); };
+  benchmark::RegisterBenchmark((std::string(cpu.model) + "/threads/apart").c_str(), run)->Threads(2)->UseRealTime();
 }
 
 void add_both(const Cpu& cpu, const std::string& form, const Strings& events) {
@@ -124,6 +135,7 @@ int main(int argc, char** argv) {
     add_both(cpu, "name:u:c=1:i", with_suffix(names, ":u:c=1:i"));
     add_pmucat(cpu, "terms", as_terms(cpu, names));
     add_pmucat(cpu, "threads", names)->Threads(1)->Threads(2)->UseRealTime();
+    add_threads_apart(cpu, names);
   }
   benchmark::Initialize(&argc, argv);
   benchmark::RunSpecifiedBenchmarks();
