@@ -4,6 +4,7 @@
 #include "catalog/format.hpp"
 #include "lib/encode/fields.hpp"
 #include "lib/encode/meaning.hpp"
+#include "lib/encode/modifiers.hpp"
 #include "lib/syntax/text.hpp"
 
 namespace pmucat {
@@ -117,6 +118,11 @@ std::string canonical(const Encoding& encoding) {
   }
   if (encoding.percore) spelling.terms.emplace_back("percore=1");
   const std::string modifiers = modifiers_of(encoding);
+  // After a slash, the letters are perf's in every dialect.
+  if (spelling.terms.empty() && encoding.source.libpfm_dialect &&
+      modifiers.find_first_of(encode::colliding_letters) != std::string::npos) {
+    return spelling.head + "//" + modifiers;
+  }
   if (spelling.terms.empty()) return modifiers.empty() ? spelling.head : spelling.head + ':' + modifiers;
   std::string text = spelling.head;
   for (const std::string& term : spelling.terms) text.append(&term == spelling.terms.data() ? "/" : ",").append(term);

@@ -72,6 +72,7 @@ Result<void> encode_event(const System& machine, const syntax::Event& event, con
     request.apply(out[i]);
     out[i].span = event.span;
     out[i].leader_index = i;
+    out[i].source.libpfm_dialect = machine.options().dialect == Dialect::libpfm;
   }
   return {};
 }

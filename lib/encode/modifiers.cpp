@@ -66,7 +66,6 @@ constexpr Modifier modifiers[] = {
 };
 
 constexpr std::string_view perf_letters = "ukhHGIDePSWb";  // In the order of Flag
-constexpr std::string_view colliding_letters = "eIH";
 constexpr Modifier raw_umask = {"u", Kind::number, "umask"};
 
 const Modifier* find_modifier(std::string_view key) {

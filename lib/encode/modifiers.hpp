@@ -13,6 +13,9 @@ namespace pmucat::encode {
 
 using WordList = boost::container::small_vector<const syntax::Word*, 8>;
 
+/// perf and libpfm read these differently.
+inline constexpr std::string_view colliding_letters = "eIH";
+
 /// Whether perf takes the word as its modifiers, such as `upp`.
 [[nodiscard]] bool is_perf_cluster(const syntax::Word& word);
 

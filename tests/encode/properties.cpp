@@ -44,6 +44,19 @@ TEST(Properties, EveryEventsCanonicalStringParsesBackToTheSameAttr) {
   });
 }
 
+TEST(Properties, ACanonicalStringKeepsItsMeaningInLibpfmsDialect) {
+  const Machine machine = Machine::open({.cpu = "haswellx", .dialect = Dialect::libpfm}).value();
+  for (const std::string event : {"cycles", "page-faults", "r10", "1:2", "mem:0x10/4:w", "l2_rqsts:miss"}) {
+    for (const char* suffix : {":u", ":mh", ":mg", ":excl", ":u:mh:excl", "//I"}) {
+      const auto first = machine.encode(event + suffix);
+      ASSERT_TRUE(first) << event << suffix << ": " << first.error().message;
+      const auto again = machine.encode(canonical(*first));
+      ASSERT_TRUE(again) << canonical(*first) << ": " << again.error().message;
+      EXPECT_EQ(attr_text(*again), attr_text(*first)) << event << suffix << " as " << canonical(*first);
+    }
+  }
+}
+
 TEST(Properties, EncodeAgreesWithEncodeAllThoughItSkipsTheParser) {
   std::mt19937 random(4);
   constexpr std::array suffixes = {"", ":u", ":kppD", ":e", ":I", ":pppp", ":i"};

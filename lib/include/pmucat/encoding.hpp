@@ -64,7 +64,8 @@ struct Encoding {
   /// For the library's own use.
   struct Source {
     const machine::Pmu* pmu = nullptr;
-    std::uint64_t fields = 0;  ///< Bit N: the PMU's Nth field was given a value
+    std::uint64_t fields = 0;     ///< Bit N: the PMU's Nth field was given a value
+    bool libpfm_dialect = false;  ///< Its Machine gives `:e`, `:I` and `:H` libpfm's meanings
   } source;
 
   /// Completes an encoding with the number in its PMU's sysfs `type` file.
