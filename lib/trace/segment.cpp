@@ -23,7 +23,7 @@ Result<void> Segment::reuse(const std::string& name, const Packet& first) {
 
 Result<void> Segment::publish(const std::string& name, const Packet& first) {
   write_empty(0, first, first.timestamp_begin);
-  write_empty(sizeof(Packet), first, first.timestamp_begin);
+  write_empty(sizeof(Packet), first, first.timestamp_begin + 1);
   packet_at(0).packet_size = bits(sizeof(Packet));
   return file_.rename(name);
 }

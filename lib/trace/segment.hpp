@@ -4,6 +4,8 @@
 //
 // The head is an empty packet from when the stream began. It gives readers the count of discarded records to start
 // from. The spare is room for one more empty packet, which lies in the padding of the data until it is needed.
+//
+// Each packet begins later than the one before it. babeltrace 2.1 reverses two that begin together, and then fails.
 #pragma once
 
 #include <pmucat/error.hpp>
@@ -19,7 +21,8 @@ namespace pmucat::trace {
 
 class Segment {
  public:
-  /// A file with room for `capacity` bytes of records, whose packets start as copies of `first`.
+  /// A file with room for `capacity` bytes of records, whose packets start as copies of `first`. The data begins
+  /// 1 ns after it.
   static Result<Segment> create(const std::string& folder, const std::string& name, std::size_t capacity,
                                 const Packet& first);
 

@@ -31,9 +31,10 @@ Result<Stream> Stream::create(const std::string& folder, const std::string& name
   const std::size_t total = capacity(mode, buffer_size);
   if (auto room = check_room(folder, total); !room) return std::move(room).error();
   Stream stream(mode, lane);
-  stream.time_ = std::max(boot_time(), lane.time + 1);
+  const std::uint64_t begin = std::max(boot_time(), lane.time + 1);
+  stream.time_ = begin + 1;
   Packet first{.stream_instance_id = lane.id,
-               .timestamp_begin = stream.time_,
+               .timestamp_begin = begin,
                .events_discarded = lane.discarded,
                .tid = static_cast<std::uint64_t>(gettid())};
   prctl(PR_GET_NAME, first.thread_name.data());
@@ -104,7 +105,7 @@ Lane Stream::close(std::vector<Segment>& unused) && {
 
 Result<LossCounter> LossCounter::create(const std::string& folder) {
   const std::uint64_t time = boot_time();
-  auto segment = Segment::create(folder, "lost", 0, {.stream_instance_id = lane_id, .timestamp_begin = time});
+  auto segment = Segment::create(folder, "lost", 0, {.stream_instance_id = lane_id, .timestamp_begin = time - 2});
   if (!segment) return std::move(segment).error();
   segment->reveal_spare(time);
   return LossCounter(*std::move(segment));

@@ -6,11 +6,14 @@
 #include <sys/resource.h>
 #include <sys/syscall.h>
 
+#include <array>
 #include <csignal>
+#include <cstring>
 #include <fstream>
 #include <set>
 #include <thread>
 
+#include "lib/trace/format.hpp"
 #include "tests/trace/fixture.hpp"
 
 // The vDSO starts a clock read again at each timer tick, so a child that is stepped slowly would never finish one. It
@@ -75,6 +78,22 @@ TEST_F(Tracing, AbortAndKillLeaveEveryRecord) {
     EXPECT_EQ(trace.values(), sequence(0, 1000));
     EXPECT_EQ(trace.gaps, 0);
   }
+}
+
+TEST_F(Tracing, PacketsOfOneFileBeginInOrder) {
+  start({});
+  numbers(10);
+  int files = 0;
+  for (const auto& item : std::filesystem::recursive_directory_iterator(dir)) {
+    if (!item.path().filename().string().starts_with("thread-")) continue;
+    const std::string bytes = read_file(item.path());
+    std::array<trace::Packet, 2> packets;
+    std::memcpy(packets.data(), bytes.data(), sizeof packets);
+    EXPECT_LT(packets[0].timestamp_begin, packets[1].timestamp_begin) << item.path();
+    ++files;
+  }
+  EXPECT_EQ(files, 9);
+  EXPECT_TRUE(trace::stop());
 }
 
 /// Runs a child one instruction at a time. The files after each are what SIGKILL at that instant would leave.
