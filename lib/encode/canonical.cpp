@@ -119,13 +119,11 @@ std::string canonical(const Encoding& encoding) {
   if (encoding.percore) spelling.terms.emplace_back("percore=1");
   const std::string modifiers = modifiers_of(encoding);
   // After a slash, the letters are perf's in every dialect.
-  if (spelling.terms.empty() && encoding.source.libpfm_dialect &&
-      modifiers.find_first_of(encode::colliding_letters) != std::string::npos) {
-    return spelling.head + "//" + modifiers;
-  }
-  if (spelling.terms.empty()) return modifiers.empty() ? spelling.head : spelling.head + ':' + modifiers;
-  std::string text = spelling.head;
-  for (const std::string& term : spelling.terms) text.append(&term == spelling.terms.data() ? "/" : ",").append(term);
+  const bool collides =
+      encoding.source.libpfm_dialect && modifiers.find_first_of(encode::colliding_letters) != std::string::npos;
+  if (spelling.terms.empty() && !collides) return modifiers.empty() ? spelling.head : spelling.head + ':' + modifiers;
+  std::string text = spelling.head + '/';
+  for (const std::string& term : spelling.terms) text.append(&term == spelling.terms.data() ? "" : ",").append(term);
   return text + '/' + modifiers;
 }
 

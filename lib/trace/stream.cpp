@@ -31,10 +31,8 @@ Result<Stream> Stream::create(const std::string& folder, const std::string& name
   const std::size_t total = capacity(mode, buffer_size);
   if (auto room = check_room(folder, total); !room) return std::move(room).error();
   Stream stream(mode, lane);
-  const std::uint64_t begin = std::max(boot_time(), lane.time + 1);
-  stream.time_ = begin + 1;
   Packet first{.stream_instance_id = lane.id,
-               .timestamp_begin = begin,
+               .timestamp_begin = std::max(boot_time(), lane.time + 1),
                .events_discarded = lane.discarded,
                .tid = static_cast<std::uint64_t>(gettid())};
   prctl(PR_GET_NAME, first.thread_name.data());
@@ -49,6 +47,7 @@ Result<Stream> Stream::create(const std::string& folder, const std::string& name
     }
     stream.parts_.push_back({*std::move(segment)});
   }
+  stream.time_ = stream.parts_.front().segment.data().timestamp_begin;
   stream.move_to(0);
   return stream;
 }
@@ -105,6 +104,7 @@ Lane Stream::close(std::vector<Segment>& unused) && {
 
 Result<LossCounter> LossCounter::create(const std::string& folder) {
   const std::uint64_t time = boot_time();
+  // The head and the data begin before the spare, which must not begin in the future.
   auto segment = Segment::create(folder, "lost", 0, {.stream_instance_id = lane_id, .timestamp_begin = time - 2});
   if (!segment) return std::move(segment).error();
   segment->reveal_spare(time);
