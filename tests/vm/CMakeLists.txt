@@ -21,6 +21,7 @@ if(PMUCAT_BUILD_TOOLS)
   # The folder that the VM copies for the test.
   set(stat_files ${CMAKE_CURRENT_BINARY_DIR}/stat_files)
   add_executable(spin spin.cpp)
+  target_link_options(spin PRIVATE -nostartfiles)
   set_target_properties(spin PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${stat_files})
   file(MAKE_DIRECTORY ${stat_files})
   file(CREATE_LINK ${PROJECT_BINARY_DIR}/bin/pmu-stat ${stat_files}/pmu-stat SYMBOLIC)
