@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(pmucat VERSION 0.1.0 DESCRIPTION "Performance event names to perf_event_attr" LANGUAGES C CXX)
+project(pmucat VERSION 0.2.0 DESCRIPTION "Performance event names to perf_event_attr" LANGUAGES C CXX)
 
 option(PMUCAT_BUILD_TOOLS "Build the pmu-* programs" ${PROJECT_IS_TOP_LEVEL})
 option(PMUCAT_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})

@@ -22,7 +22,6 @@ std::vector<CpuRule> rules_of(const catalog::Catalog& catalog) {
 
 Result<std::vector<CpuRule>> cpu_rules(const Tables* tables) {
   if (tables == nullptr) return rules_of(catalog::builtin());
-  if (const auto same = tables->check_release(); !same) return same.error();
   const auto loaded = tables->load_index(catalog::builtin());
   if (!loaded) return loaded.error();
   return rules_of(**loaded);

@@ -2,8 +2,11 @@
 #include <pmucat/machine.hpp>
 
 #include "lib/machine/system.hpp"
+#include "lib/machine/tables.hpp"
 
 namespace pmucat {
+
+SameRelease::~SameRelease() = default;
 
 Result<Machine> Machine::open(const MachineOptions& options) {
   auto system = machine::System::open(options);

@@ -45,7 +45,6 @@ Result<void> System::identify() {
   const std::vector<std::string> ids = mixed.empty() ? std::vector{cpu_} : mixed;
 
   if (options_.tables) {
-    if (auto same = options_.tables->check_release(); !same) return same;
     auto loaded = options_.tables->load(ids, *catalog_);
     if (!loaded) return std::move(loaded).error();
     loaded_ = *std::move(loaded);

@@ -1,8 +1,7 @@
 # A library of its own, so that the core library stays free of a JSON parser.
 add_library(pmucat_tables_objects OBJECT c_api.cpp loader.cpp tables.cpp)
 set_target_properties(pmucat_tables_objects PROPERTIES UNITY_BUILD ON)
-set(objects $<TARGET_OBJECTS:pmucat_tables_objects> $<TARGET_OBJECTS:pmucat_codegen> $<TARGET_OBJECTS:pmucat_rule_files>
-            $<TARGET_OBJECTS:pmucat_tables_release>)
+set(objects $<TARGET_OBJECTS:pmucat_tables_objects> $<TARGET_OBJECTS:pmucat_codegen> $<TARGET_OBJECTS:pmucat_rule_files>)
 
 add_library(pmucat_tables STATIC ${objects})
 add_library(pmucat::tables ALIAS pmucat_tables)
@@ -15,6 +14,6 @@ if(TARGET pmucat_shared)
   add_library(pmucat::tables_shared ALIAS pmucat_tables_shared)
   set_target_properties(pmucat_tables_shared PROPERTIES OUTPUT_NAME pmucat-tables EXPORT_NAME tables_shared
                         VERSION ${PROJECT_VERSION} SOVERSION 0)
-  pmucat_version_script(pmucat_tables_shared tables-exports.map)
+  pmucat_exports(pmucat_tables_shared)
   target_link_libraries(pmucat_tables_shared PUBLIC pmucat_shared)
 endif()

@@ -7,5 +7,3 @@ if(TARGET pmucat_shared)
   add_custom_target(update-symbols COMMAND ${check} --update ${core} COMMAND ${check} --update ${tables}
                     DEPENDS pmucat_shared pmucat_tables_shared VERBATIM)
 endif()
-
-add_test(NAME abi_tag COMMAND ${CMAKE_COMMAND} -DCHECK=ON -P ${PROJECT_SOURCE_DIR}/cmake/update-abi-tag.cmake)

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <pmucat/error.h>
-#include <pmucat/detail/abi.hpp>
 
 #include <cstddef>
 #include <memory>
@@ -56,6 +55,10 @@ struct Span {
   friend constexpr bool operator==(const Span&, const Span&) = default;
 };
 
+// C++ structs change between releases. The symbol of each call that gives an Error or a Result holds this namespace's
+// name, so a program that was compiled for another release does not link or load.
+inline namespace [[gnu::abi_tag]] v0_2 {
+
 struct Error {
   Code code = Code::invalid_argument;
   std::string message;
@@ -66,7 +69,7 @@ struct Error {
 
 /// A value or an Error, with the member names of std::expected. `value()` throws std::runtime_error if there is none.
 template <typename T>
-class [[nodiscard, PMUCAT_DETAIL_ABI_TAG]] Result {
+class [[nodiscard]] Result {
  public:
   Result(const T& value) : state_(std::in_place_index<0>, value) {}
   Result(T&& value) : state_(std::in_place_index<0>, std::move(value)) {}
@@ -127,11 +130,12 @@ class [[nodiscard]] Result<void> {
   };
 
   [[nodiscard]] Error& checked() const {
-    if (!error_) throw std::bad_optional_access();
+    if (!error_) throw std::logic_error("this Result holds no error");
     return *error_;
   }
 
   std::unique_ptr<Error, Delete> error_;
 };
 
+}  // namespace v0_2
 }  // namespace pmucat

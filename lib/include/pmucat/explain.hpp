@@ -11,14 +11,13 @@
 namespace pmucat {
 
 /// A string in perf's spelling that encodes to the same attr on the same Machine.
-[[nodiscard, PMUCAT_DETAIL_ABI_TAG]] PMUCAT_API std::string canonical(const Encoding& encoding);
+[[nodiscard]] PMUCAT_API std::string canonical(const Encoding& encoding);
 
 /// The same for all encodings of one string, with their groups.
-[[nodiscard, PMUCAT_DETAIL_ABI_TAG]] PMUCAT_API std::string canonical(std::span<const Encoding> encodings);
+[[nodiscard]] PMUCAT_API std::string canonical(std::span<const Encoding> encodings);
 
 /// The same with their `name=` terms, which are in `events`, the string that was encoded.
-[[nodiscard, PMUCAT_DETAIL_ABI_TAG]] PMUCAT_API std::string canonical(std::span<const Encoding> encodings,
-                                                                      std::string_view events);
+[[nodiscard]] PMUCAT_API std::string canonical(std::span<const Encoding> encodings, std::string_view events);
 
 /// The same with each event as `rHEX`. `Code::unsupported` if that would count something else.
 PMUCAT_API Result<std::string> raw_codes(std::span<const Encoding> encodings, std::string_view events);
@@ -42,6 +41,6 @@ struct Explanation {
 };
 
 /// Which field fills which bits, and where that came from.
-[[nodiscard, PMUCAT_DETAIL_ABI_TAG]] PMUCAT_API Explanation explain(const Encoding& encoding);
+[[nodiscard]] PMUCAT_API Explanation explain(const Encoding& encoding);
 
 }  // namespace pmucat

@@ -28,7 +28,7 @@ class [[nodiscard]] ReadStatus {
   constexpr explicit operator bool() const { return code_ == PMUCAT_OK; }
   /// After a failure: `off_pmu`, `wrong_thread`, `forked`, `invalid_argument` or `system`.
   [[nodiscard]] constexpr Code code() const { return static_cast<Code>(code_); }
-  [[nodiscard, PMUCAT_DETAIL_ABI_TAG]] PMUCAT_API Error error() const;
+  [[nodiscard]] PMUCAT_API Error error() const;
 
  private:
   int code_;

@@ -44,19 +44,19 @@ PMUCAT_API Result<std::vector<EventInfo>> list_events(const Machine& machine, co
 /// This and `has_descriptions` are the only calls that link the descriptions into a static program.
 PMUCAT_API Result<std::vector<EventInfo>> search_events(const Machine& machine, const EventFilter& filter = {});
 
-[[nodiscard, PMUCAT_DETAIL_ABI_TAG]] PMUCAT_API bool has_descriptions(const Machine& machine);
+[[nodiscard]] PMUCAT_API bool has_descriptions(const Machine& machine);
 
 enum class Found { nowhere, in_description, in_name };
 
 /// Looks for a pattern as `search_events` does, in something that is no event, such as a metric.
-[[nodiscard, PMUCAT_DETAIL_ABI_TAG]] PMUCAT_API Found find_pattern(std::string_view pattern, std::string_view name,
-                                                                   std::string_view description = {});
+[[nodiscard]] PMUCAT_API Found find_pattern(std::string_view pattern, std::string_view name,
+                                            std::string_view description = {});
 
 /// What a name means on every model whose table has it, whichever CPU the machine has. With a glob, name after name.
 PMUCAT_API Result<std::vector<EventInfo>> list_across(const Machine& machine, std::string_view name);
 
 /// Every field of the encoding's PMU, with the value that it has there. None for a generic event.
-[[nodiscard, PMUCAT_DETAIL_ABI_TAG]] PMUCAT_API std::vector<FieldValue> list_terms(const Encoding& encoding);
+[[nodiscard]] PMUCAT_API std::vector<FieldValue> list_terms(const Encoding& encoding);
 
 /// One portable event on one core type. All its strings are NUL-terminated.
 struct PortableInfo {
