@@ -8,14 +8,19 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
 add_subdirectory(support)
 
-# pmucat_test(NAME SOURCE...) builds NAME_test and runs it as the one CTest test NAME. Its sources are compiled as one
-# unit, since parsing GoogleTest takes most of the time; so their file-local names must differ.
+# pmucat_test_program(TARGET SOURCE...) builds a GoogleTest program. Its sources are compiled as one unit, since parsing
+# GoogleTest takes most of the time; so their file-local names must differ.
+function(pmucat_test_program target)
+  add_executable(${target} ${ARGN})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_compile_options(${target} PRIVATE -O0)
+  target_precompile_headers(${target} REUSE_FROM pmucat_test_headers)
+  target_link_libraries(${target} PRIVATE pmucat_test_support GTest::gtest_main)
+endfunction()
+
+# pmucat_test(NAME SOURCE...) builds NAME_test and runs it as the one CTest test NAME.
 function(pmucat_test name)
-  add_executable(${name}_test ${ARGN})
-  set_target_properties(${name}_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  target_compile_options(${name}_test PRIVATE -O0)
-  target_precompile_headers(${name}_test REUSE_FROM pmucat_test_headers)
-  target_link_libraries(${name}_test PRIVATE pmucat_test_support GTest::gtest_main)
+  pmucat_test_program(${name}_test ${ARGN})
   add_test(NAME ${name} COMMAND ${name}_test)
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endfunction()
@@ -63,3 +68,8 @@ add_subdirectory(benchmarks/load)
 add_subdirectory(benchmarks/scaling)
 add_subdirectory(consumers)
 add_subdirectory(libpfm)
+
+# The VM runs this machine's programs, and is too small for a sanitizer.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND PMUCAT_BUILD_TOOLS AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  add_subdirectory(vm/x86)
+endif()

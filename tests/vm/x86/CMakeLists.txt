@@ -1,0 +1,34 @@
+# Tests on Linux's own x86 PMU drivers, over a simulated PMU. They need QEMU and a kernel, so they belong to the CTest
+# configuration x86-vm, and only the presets x86-vm and x86-vm-all build and run them.
+add_custom_target(x86_vm_tests)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS models)
+file(STRINGS models every_model REGEX "^model ")
+list(TRANSFORM every_model REPLACE "^model ([^ ]+) .*" "\\1")
+
+# pmucat_x86_vm_test(NAME SOURCES FILE... MODELS MODEL... [PROGRAMS TARGET...] [ENVIRONMENT VARIABLE=VALUE...])
+#
+# Builds x86_NAME_test, and runs it as root in one VM for each model, as the CTest tests x86_NAME.MODEL. The test finds
+# PROGRAMS in its working directory and PATH. ENVIRONMENT holds the settings that the script x86-vm lists.
+function(pmucat_x86_vm_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;MODELS;PROGRAMS;ENVIRONMENT")
+  set(program x86_${name}_test)
+  pmucat_test_program(${program} EXCLUDE_FROM_ALL ${arg_SOURCES})
+  target_include_directories(${program} SYSTEM PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kernel)
+  add_dependencies(x86_vm_tests ${program})
+
+  if(arg_PROGRAMS)
+    add_dependencies(${program} ${arg_PROGRAMS})
+    list(TRANSFORM arg_PROGRAMS REPLACE ".+" "$<TARGET_FILE:\\0>")
+    list(JOIN arg_PROGRAMS ":" files)
+    list(APPEND arg_ENVIRONMENT X86_VM_FILES=${files})
+  endif()
+
+  foreach(model IN LISTS arg_MODELS)
+    add_test(NAME x86_${name}.${model} CONFIGURATIONS x86-vm
+             COMMAND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/x86-vm ${model} $<TARGET_FILE:${program}>)
+    set_tests_properties(x86_${name}.${model} PROPERTIES LABELS x86-vm ENVIRONMENT "${arg_ENVIRONMENT}")
+  endforeach()
+endfunction()
+
+pmucat_x86_vm_test(events SOURCES events_test.cpp MODELS ${every_model})
