@@ -54,6 +54,8 @@ Result<std::string> read_text(const std::string& path, Use use) {
   }
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   if (content.starts_with(byte_order_mark)) content.erase(0, byte_order_mark.size());
+  // The driver of Intel's hybrid CPUs pads some aliases with NUL bytes.
+  content.erase(content.find_last_not_of('\0') + 1);
   return std::string(syntax::trimmed(content));
 }
 
