@@ -4,12 +4,11 @@
 #
 #   fetch-descriptions.sh FOLDER [PACKAGE]
 #
-# With no PACKAGE it takes the newest kernel source: on Debian, of any suite that the system's mirror has; on Ubuntu, of
-# the system's own release. If there is none, it says so, makes no FOLDER and succeeds.
+# With no PACKAGE it takes the newest that kernel-source finds. If there is none, it says so, makes no FOLDER and succeeds.
 set -euo pipefail
 
 (($# == 1 || $# == 2)) || { echo "usage: $0 FOLDER [PACKAGE]" >&2; exit 2; }
-folder=${1%/} pattern=${2:-'linux-source-[0-9.]+'} here=$(dirname "$0")
+folder=${1%/} here=$(dirname "$0")
 
 if [[ -e $folder && ! -f $folder/VERSION && $(ls -A "$folder") ]]; then
   echo "$0: $folder holds something other than event tables; give a new or empty folder" >&2
@@ -19,19 +18,14 @@ fi
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-if ! taken=$("$here/debian-package" 'oldstable stable stable-backports testing unstable' "$pattern" "$scratch/package"); then
-  echo "$0: taking the kernel source of this system's own release instead" >&2
-  package=$(apt-cache pkgnames linux-source- | grep -Ex "$pattern" | sort -V | tail -n 1) || {
-    echo "$0: apt offers no ${2:-linux-source} package, so no tables were unpacked" >&2
-    exit $(($# - 1))
-  }
-  (cd "$scratch" && apt-get download "$package" >&2)
-  dpkg-deb --extract "$scratch"/*.deb "$scratch/package"
-  taken=$(dpkg-deb --show "$scratch"/*.deb)
-fi
+archive=$scratch/linux.tar
+taken=$("$here/kernel-source" "$archive" "${@:2}") || {
+  status=$?
+  echo "$0: no tables were unpacked" >&2
+  exit $((status == 3 && $# == 1 ? 0 : 1))
+}
 read -r package version <<<"$taken"
 
-archive=$(find "$scratch/package" -type f -name 'linux-source-*.tar.*')
 mkdir "$scratch/arch"
 tar -xf "$archive" -C "$scratch/arch" --strip-components=5 --wildcards '*/tools/perf/pmu-events/arch/*'
 # The archive gives its files the time of the kernel's release.

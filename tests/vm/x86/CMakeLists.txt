@@ -2,6 +2,9 @@
 # configuration x86-vm, and only the presets x86-vm and x86-vm-all build and run them.
 add_custom_target(x86_vm_tests)
 
+add_test(NAME x86_kernel CONFIGURATIONS x86-vm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build-kernel)
+set_tests_properties(x86_kernel PROPERTIES FIXTURES_SETUP x86_kernel TIMEOUT 3600)
+
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS models)
 file(STRINGS models every_model REGEX "^model ")
 list(TRANSFORM every_model REPLACE "^model ([^ ]+) .*" "\\1")
@@ -27,7 +30,8 @@ function(pmucat_x86_vm_test name)
   foreach(model IN LISTS arg_MODELS)
     add_test(NAME x86_${name}.${model} CONFIGURATIONS x86-vm
              COMMAND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/x86-vm ${model} $<TARGET_FILE:${program}>)
-    set_tests_properties(x86_${name}.${model} PROPERTIES LABELS x86-vm ENVIRONMENT "${arg_ENVIRONMENT}")
+    set_tests_properties(x86_${name}.${model} PROPERTIES LABELS x86-vm FIXTURES_REQUIRED x86_kernel
+                                                         ENVIRONMENT "${arg_ENVIRONMENT}")
   endforeach()
 endfunction()
 
