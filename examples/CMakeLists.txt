@@ -6,19 +6,21 @@ function(pmucat_example name)
   target_link_libraries(${name} PRIVATE pmucat::pmucat)
 endfunction()
 
-# pmucat_header_example(NAME HEADER EVENT...) builds examples/NAME.c with a generated header, and no library.
-function(pmucat_header_example name header)
-  set(generated ${PROJECT_BINARY_DIR}/generated/examples)
-  file(MAKE_DIRECTORY ${generated})
+# pmucat_generated_header(HEADER EVENT...) has pmu-encode write a header into the calling folder's build folder.
+function(pmucat_generated_header header)
   add_custom_command(
-    OUTPUT ${generated}/${header}
+    OUTPUT ${header}
     COMMAND pmu-encode --format header ${ARGN} > ${header}.tmp 2> ${header}.notes
     COMMAND ${CMAKE_COMMAND} -E rename ${header}.tmp ${header}
     DEPENDS pmu-encode
-    WORKING_DIRECTORY ${generated}
     VERBATIM)
-  add_executable(${name} ${name}.c ${generated}/${header})
-  target_include_directories(${name} PRIVATE ${generated})
+endfunction()
+
+# pmucat_header_example(NAME HEADER EVENT...) builds examples/NAME.c with a generated header, and no library.
+function(pmucat_header_example name header)
+  pmucat_generated_header(${header} ${ARGN})
+  add_executable(${name} ${name}.c ${CMAKE_CURRENT_BINARY_DIR}/${header})
+  target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
 
 pmucat_example(read_loop read_loop.cpp)

@@ -1,5 +1,7 @@
 #include "lib/count/attach.hpp"
 
+#include <pmucat/fit.hpp>
+
 #include <algorithm>
 #include <cerrno>
 #include <chrono>
@@ -19,6 +21,8 @@ Encoding dummy_event() {
 bool any_member(const Members& members, bool (*test)(const Encoding&)) {
   return std::ranges::any_of(members, test, &Member::encoding);
 }
+
+bool is_cpu_wide(const Encoding& encoding) { return encoding.cpu_wide; }
 
 /// The CPUs on which every member may count. A CPU-wide PMU has its own, whichever were asked for.
 CpuSet reach_of(const Members& members, const Request& request) {
@@ -49,6 +53,37 @@ Member leading(Member member, const Member& leader) {
   return member;
 }
 
+/// Whether a group has too many events for the counters that are free. The kernel accepts one that would fit an empty
+/// PMU, and then never runs it if the NMI watchdog holds a counter.
+bool is_too_large(const Request& request, Members members) {
+  const auto verdict = fit(request.machine, encodings_of(members), request.events);
+  if (verdict && verdict->fits == Fits::no) return true;
+
+  // The tables may not know this PMU, or what else uses it. A pinned group that cannot run reads as lost.
+  const std::vector<int> cpus = numbers_in(reach_of(members, request));
+  if (cpus.empty()) return false;
+  const bool on_cpu = !request.options.cpus.empty() || any_member(members, is_cpu_wide);
+  const CounterTarget target{.pid = on_cpu ? -1 : 0, .cpu = on_cpu ? cpus.front() : -1, .enable_on_exec = true};
+  members.front().encoding.pinned = true;
+  KernelGroup trial{.members = members};
+  for (Descriptors& copy = trial.copies.emplace_back(); const Member& member : members) {
+    if (const auto added = copy.add(member.encoding, target); !added)
+      return added.error().code == Code::too_many_events;
+  }
+  return trial.set_enabled(true) && trial.update() && trial.lost;
+}
+
+/// The events of the braces with `:W` that are too large on any of their PMUs.
+std::set<std::size_t> events_to_count_apart(const Request& request, const Layout& layout) {
+  std::set<std::size_t> apart;
+  for (const Members& members : layout.groups) {
+    if (!any_member(members, [](const Encoding& member) { return member.weak_group; })) continue;
+    if (members.size() == 1 || !is_too_large(request, members)) continue;
+    for (const Member& member : members) apart.insert(member.event);
+  }
+  return apart;
+}
+
 /// One try at opening everything on a list of threads.
 class Attempt {
  public:
@@ -56,18 +91,19 @@ class Attempt {
 
   Result<Attached> open(const Layout& layout) && {
     result_.events = layout.events;
+    const std::set<std::size_t> apart = events_to_count_apart(request_, layout);
     for (const Members& members : layout.groups) {
-      if (auto opened = open_group_or_members(members); !opened) return std::move(opened).error();
+      auto opened = apart.contains(members.front().event) ? open_each_alone(members) : open_supported(members);
+      if (!opened) return std::move(opened).error();
     }
     if (auto opened = open_clock(); !opened) return std::move(opened).error();
+    open_cpu_clocks();
     if (auto whole = check_nothing_is_left_out(); !whole) return std::move(whole).error();
     return std::move(result_);
   }
 
  private:
-  Result<void> open_group_or_members(const Members& members) {
-    auto opened = open_supported(members);
-    if (opened || !any_member(members, [](const Encoding& member) { return member.weak_group; })) return opened;
+  Result<void> open_each_alone(const Members& members) {
     for (const Member& member : members) {
       // Out of its group, a software event that each core type repeats would count everywhere, several times.
       if (!opened_alone_.emplace(member.event, member.encoding.pmu, member.encoding.name).second) continue;
@@ -94,8 +130,7 @@ class Attempt {
   }
 
   Result<void> open_group(const Members& members) {
-    const bool follows =
-        !threads_.empty() && !any_member(members, [](const Encoding& member) { return member.cpu_wide; });
+    const bool follows = !threads_.empty() && !any_member(members, is_cpu_wide);
     const bool names_cpus =
         any_member(members, [](const Encoding& member) { return member.cpu || !member.cpu_list.empty(); });
     const CpuSet reach = reach_of(members, request_);
@@ -161,16 +196,38 @@ class Attempt {
     return open_copies(result_.clock.emplace(KernelGroup{.members = {{dummy_event()}}, .follows_threads = true}));
   }
 
-  Result<void> check_nothing_is_left_out() const {
+  void open_cpu_clocks() {
+    std::vector<CpuSet> reaches(result_.events.size());
+    for (const KernelGroup& group : result_.groups) {
+      if (!group.follows_threads || !group.may_be_multiplexed()) continue;
+      for (const Member& member : group.members) reaches[member.event] |= group.reach;
+    }
+    CpuSet cpus;
+    for (const CpuSet& reach : reaches) {
+      if (reach != request_.cpus) cpus |= reach;
+    }
+    for (const int cpu : numbers_in(cpus)) {
+      KernelGroup clock{.members = {{dummy_event()}}, .follows_threads = true, .cpu = cpu};
+      if (!open_copies(clock)) {
+        result_.cpu_clocks.clear();
+        result_.lacks_cpu_clocks = true;
+        return;
+      }
+      result_.cpu_clocks.push_back(std::move(clock));
+    }
+  }
+
+  Result<void> check_nothing_is_left_out() {
     std::vector<bool> is_open(result_.events.size());
     for (const KernelGroup& group : result_.groups) {
       for (const Member& member : group.members) is_open[member.event] = true;
     }
     for (std::size_t i = 0; i < is_open.size(); ++i) {
-      const ReportedEvent& event = result_.events[i];
+      ReportedEvent& event = result_.events[i];
       // One core type may have none of the CPUs asked for, as long as another has.
       if (!is_open[i] && !event.skipped) {
-        return about(event, {Code::out_of_range, "none of its CPUs is online and among those to count"});
+        event.skipped = {Code::out_of_range, "none of its CPUs is online and among those to count"};
+        if (!request_.options.skip_unsupported) return about(event, *event.skipped);
       }
       if (result_.groups.empty() && event.skipped->code == Code::permission) return about(event, *event.skipped);
     }

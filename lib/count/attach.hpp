@@ -22,6 +22,10 @@ struct Attached {
   /// after losing the PMU only while its own thread lives, but its time stops too. One that counts on some CPUs only
   /// lacks the last stretch that an ended child spent on the others.
   std::optional<KernelGroup> clock;
+  /// The same for each CPU of an event that counts on some CPUs only. They tell the time that the threads spent
+  /// elsewhere from the time that the event waited for a counter.
+  std::vector<KernelGroup> cpu_clocks;
+  bool lacks_cpu_clocks = false;  ///< They take a descriptor for each thread and CPU, and there were not enough
   bool may_miss_threads = false;
 };
 

@@ -13,7 +13,7 @@ namespace pmucat {
 
 using count::KernelGroup;
 
-// Attached::clock starts last, and is paused and read first, so that a group which kept the PMU never has less time.
+// The clocks start last, and are paused and read first, so that a group which kept the PMU never has less time.
 struct __attribute__((visibility("hidden"))) Counters::State {
   using Clock = std::chrono::steady_clock;
 
@@ -33,14 +33,28 @@ struct __attribute__((visibility("hidden"))) Counters::State {
     return call();
   }
 
+  Result<void> set_clocks_enabled(bool enabled) const {
+    for (const KernelGroup& clock : attached.cpu_clocks) {
+      if (auto done = clock.set_enabled(enabled); !done) return done;
+    }
+    return attached.clock ? attached.clock->set_enabled(enabled) : Result<void>();
+  }
+
+  /// Nanoseconds for which the threads ran on those of `cpus` that have a clock.
+  [[nodiscard]] std::uint64_t time_on(const count::CpuSet& cpus) const {
+    std::uint64_t time = 0;
+    for (const KernelGroup& clock : attached.cpu_clocks) time += cpus[clock.cpu] ? clock.now.running : 0;
+    return time;
+  }
+
   Result<void> start() {
     if (started) return {};
     for (const KernelGroup& group : attached.groups) {
       if (group.follows_threads && awaits_exec) continue;
       if (auto done = group.set_enabled(true); !done) return done;
     }
-    if (attached.clock && !awaits_exec) {
-      if (auto done = attached.clock->set_enabled(true); !done) return done;
+    if (!awaits_exec) {
+      if (auto done = set_clocks_enabled(true); !done) return done;
     }
     awaits_exec = false;
     started = Clock::now();
@@ -51,9 +65,7 @@ struct __attribute__((visibility("hidden"))) Counters::State {
     counted = time_counted();
     started.reset();
     awaits_exec = false;
-    if (attached.clock) {
-      if (auto done = attached.clock->set_enabled(false); !done) return done;
-    }
+    if (auto done = set_clocks_enabled(false); !done) return done;
     for (const KernelGroup& group : attached.groups) {
       if (auto done = group.set_enabled(false); !done) return done;
     }
@@ -69,11 +81,17 @@ struct __attribute__((visibility("hidden"))) Counters::State {
     if (attached.clock) {
       if (auto done = attached.clock->update(); !done) return done;
     }
+    for (KernelGroup& clock : attached.cpu_clocks) {
+      if (auto done = clock.update(); !done) return done;
+    }
     const std::uint64_t due = attached.clock ? attached.clock->now.enabled : 0;
     for (KernelGroup& group : attached.groups) {
       if (auto done = group.update(); !done) return done;
       if (group.follows_threads && group.pinned() && group.now.enabled < due - due / 1000) group.lost = true;
       if (group.follows_threads && group.reach != request.cpus) group.now.enabled = std::max(group.now.enabled, due);
+      if (group.follows_threads && group.may_be_multiplexed()) {
+        group.now.waited = std::max(time_on(group.reach), group.now.running) - group.now.running;
+      }
     }
     return {};
   }

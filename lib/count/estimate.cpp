@@ -14,15 +14,16 @@ std::vector<Sample> pooled(std::span<const Sample> samples) {
     part.count += sample.count;
     part.enabled = std::max(part.enabled, sample.enabled);
     part.running += sample.running;
+    part.waited += sample.waited;
     part.lost = part.lost || sample.lost;
   }
   return parts;
 }
 
 /// Descriptors are started and read one after another, so the times of those that ran in turns do not quite add up.
-bool is_only_skew(const Sample& part) {
+bool is_only_skew(std::uint64_t due, std::uint64_t running) {
   constexpr std::uint64_t most_nanoseconds = 100'000;
-  return part.enabled - part.running <= std::min(most_nanoseconds, part.enabled / 100);
+  return due - running <= std::min(most_nanoseconds, due / 100);
 }
 
 }  // namespace
@@ -31,9 +32,10 @@ Estimate estimate(std::span<const Sample> samples, bool some_cpus) {
   Estimate sum;
   double total = 0;
   bool missing = false;
-  const bool ran_in_turns = std::ranges::count(samples, true, &Sample::follows_threads) > 1;
+  const bool has_skew = some_cpus || std::ranges::count(samples, true, &Sample::follows_threads) > 1;
   for (const Sample& part : pooled(samples)) {
-    const bool scales = part.running < part.enabled && !some_cpus && !(ran_in_turns && is_only_skew(part));
+    const std::uint64_t due = some_cpus ? part.running + part.waited : part.enabled;
+    const bool scales = part.running < due && !(has_skew && is_only_skew(due, part.running));
     sum.count += part.count;
     sum.enabled += part.enabled;
     sum.running += std::min(part.running, part.enabled);
@@ -42,8 +44,8 @@ Estimate estimate(std::span<const Sample> samples, bool some_cpus) {
     if (part.lost || (part.running == 0 && part.enabled != 0)) {
       missing = true;
     } else {
-      total += static_cast<double>(part.count) *
-               (scales ? static_cast<double>(part.enabled) / static_cast<double>(part.running) : 1);
+      total +=
+          static_cast<double>(part.count) * (scales ? static_cast<double>(due) / static_cast<double>(part.running) : 1);
     }
   }
   if (!missing) sum.total = total;

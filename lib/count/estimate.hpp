@@ -14,6 +14,7 @@ struct Sample {
   std::uint64_t running = 0;
   bool follows_threads = false;  ///< Not bound to a CPU; a thread is on one core type at a time
   bool lost = false;             ///< It stopped counting: it was pinned and lost the PMU, or its CPU went offline
+  std::uint64_t waited = 0;      ///< If it counts on some CPUs only: the time there for which it had no counter
 };
 
 struct Estimate {
@@ -26,7 +27,7 @@ struct Estimate {
 };
 
 /// Sums one event's samples, scaling each that was multiplexed. `some_cpus` says that the event follows threads
-/// on some CPUs only: time elsewhere looks like multiplexing, but is not to be made up for.
+/// on some CPUs only: it is then scaled to the time that they spent on those.
 [[nodiscard]] Estimate estimate(std::span<const Sample> samples, bool some_cpus);
 
 }  // namespace pmucat::count

@@ -47,6 +47,10 @@ Result<void> Descriptors::add(const Encoding& encoding, CounterTarget target) {
   return {};
 }
 
+bool KernelGroup::may_be_multiplexed() const {
+  return !pinned() && std::ranges::any_of(members, &Encoding::core, &Member::encoding);
+}
+
 Result<void> KernelGroup::set_enabled(bool enabled) const {
   for (const Descriptors& copy : copies) {
     if (ioctl(copy.leader(), enabled ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0) != 0) {
@@ -57,7 +61,7 @@ Result<void> KernelGroup::set_enabled(bool enabled) const {
 }
 
 Result<void> KernelGroup::update(bool wait) {
-  Totals sum{.counts = std::vector<std::uint64_t>(members.size())};
+  Totals sum{.waited = now.waited, .counts = std::vector<std::uint64_t>(members.size())};
   std::vector<std::uint64_t> words(counts_at + members.size());
   for (const Descriptors& copy : copies) {
     const ssize_t got = read_words(copy.leader(), words, wait);
@@ -77,8 +81,12 @@ Result<void> KernelGroup::update(bool wait) {
 
 Sample KernelGroup::sample(std::size_t member) const {
   const auto growth = [](std::uint64_t from, std::uint64_t to) { return to - std::min(from, to); };
-  Sample sample{growth(at_reset.counts[member], now.counts[member]), growth(at_reset.enabled, now.enabled),
-                growth(at_reset.running, now.running), follows_threads, lost};
+  Sample sample{growth(at_reset.counts[member], now.counts[member]),
+                growth(at_reset.enabled, now.enabled),
+                growth(at_reset.running, now.running),
+                follows_threads,
+                lost,
+                growth(at_reset.waited, now.waited)};
   if (members[member].encoding.snapshot) {
     sample.count = now.counts[member];
     // A level does not grow with time, so it is not scaled.

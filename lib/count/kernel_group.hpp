@@ -29,6 +29,7 @@ class Descriptors {
 struct Totals {
   std::uint64_t enabled = 0;
   std::uint64_t running = 0;
+  std::uint64_t waited = 0;  ///< As `Sample::waited`
   std::vector<std::uint64_t> counts;
 };
 
@@ -45,6 +46,7 @@ struct KernelGroup {
   bool lost = false;  ///< It stopped counting, and its totals fall short from then on
 
   [[nodiscard]] bool pinned() const { return members.front().encoding.pinned; }
+  [[nodiscard]] bool may_be_multiplexed() const;
 
   Result<void> set_enabled(bool enabled) const;
 

@@ -56,7 +56,8 @@ Reading blank_reading(const ReportedEvent& event) {
 std::string offline_reason(int cpu) { return "CPU " + std::to_string(cpu) + " went offline, which ends its counters"; }
 
 std::string why_not_counted(const Request& request, const Parts& parts, bool lost, bool some_cpus) {
-  if (some_cpus && !lost) {
+  const auto waited = [](const Part& part) { return part.group->sample(part.member).waited != 0; };
+  if (some_cpus && !lost && std::ranges::none_of(parts, waited)) {
     return "it counts on some CPUs only, and did not run on any of them; bind the command to them with taskset";
   }
   const KernelGroup& group = *std::ranges::find_if(parts, [&](const Part& part) {
@@ -93,6 +94,7 @@ Sample sample_of(const Part& part, const Parts& parts) {
     if (other.pmu == own.pmu) aliases.insert(other.name);
   }
   sample.running = (sample.running + aliases.size() - 1) / aliases.size();
+  sample.waited /= aliases.size();
   return sample;
 }
 
@@ -123,6 +125,10 @@ Reading sum_of(const Request& request, const Attached& attached, const ReportedE
     reading.value = *sum.total * reading.scale;
     reading.scaled = sum.scaled;
     reading.reason = why_short(attached, parts, circumstances);
+    if (some_cpus && attached.lacks_cpu_clocks && sum.running < sum.enabled) {
+      reading.reason =
+          "it may have been multiplexed; to tell takes a descriptor for each thread and CPU, so raise 'ulimit -n'";
+    }
   }
   return reading;
 }

@@ -19,8 +19,17 @@ bool counts_in_user_mode(const Encoding& encoding) {
          event != PERF_COUNT_SW_CGROUP_SWITCHES;
 }
 
+/// Intel's AnyThread bit, which the driver shows as the field `any`.
+bool counts_sibling_thread(const Encoding& encoding) {
+  constexpr std::uint64_t any_thread = 1U << 21;
+  if (encoding.type != PERF_TYPE_RAW || (encoding.config[0] & any_thread) == 0) return false;
+  const auto has_field = pmu_has_file("cpu", "format/any");
+  return has_field && *has_field;
+}
+
 std::string permission_cause(const Encoding& encoding, const CounterTarget& target) {
-  const long needed = target.pid == -1 ? 0 : (encoding.exclude_kernel ? 2 : 1);
+  const bool any_thread = counts_sibling_thread(encoding);
+  const long needed = target.pid == -1 || any_thread ? 0 : (encoding.exclude_kernel ? 2 : 1);
   const auto level = kernel_setting("perf_event_paranoid");
   if (!level) return "permission denied, and kernel.perf_event_paranoid is unreadable; run with CAP_PERFMON";
   const std::string setting = "kernel.perf_event_paranoid is " + std::to_string(*level);
@@ -32,7 +41,8 @@ std::string permission_cause(const Encoding& encoding, const CounterTarget& targ
            "; the event needs CAP_PERFMON, or a container's seccomp filter or a security module forbids it";
   }
   const bool user_mode_would_do = *level == 2 && needed == 1 && counts_in_user_mode(encoding);
-  return setting + "; " + (user_mode_would_do ? "add :u to count user mode only, " : "") +
+  const std::string why = any_thread ? "it counts the core's other thread too (any=1), and " : "";
+  return why + setting + "; " + (user_mode_would_do ? "add :u to count user mode only, " : "") +
          "run 'sysctl kernel.perf_event_paranoid=" + std::to_string(needed) + "', or run with CAP_PERFMON";
 }
 

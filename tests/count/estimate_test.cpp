@@ -21,6 +21,12 @@ TEST(Estimate, DoesNotTakeTimeOnAnotherCoreTypeForMultiplexing) {
   EXPECT_EQ(estimate(std::span(both, 1), true).total, 100);
 }
 
+TEST(Estimate, ScalesAnEventOfOneCoreTypeToTheTimeSpentThere) {
+  const Sample half_of_it[] = {{.count = 100, .enabled = 1000, .running = 200, .follows_threads = true, .waited = 200}};
+  EXPECT_EQ(estimate(half_of_it, true).total, 200);
+  EXPECT_TRUE(estimate(half_of_it, true).scaled);
+}
+
 TEST(Estimate, DoesNotTakeTheTimeBetweenTwoReadsForMultiplexing) {
   const auto scaled = [](std::uint64_t enabled, std::uint64_t short_by) {
     const Sample both[] = {{100, enabled - short_by, enabled - short_by, true}, {0, enabled, 0, true}};

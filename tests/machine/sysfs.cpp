@@ -27,6 +27,12 @@ TEST(Sysfs, DescribesAnyPmu) {
   EXPECT_TRUE(encoding.cpu_wide);
 }
 
+TEST(Sysfs, TakesAnAliasThatIsPaddedWithNulBytes) {
+  FakeSysfs sysfs;
+  sysfs.intel_pmu("cpu", 4).write(sysfs.folder_of("cpu") / "events/padded", "event=0x12" + std::string(9, '\0'));
+  expect_encodings(sysfs.open("skylake"), {{"padded", "4:0x12"}});
+}
+
 TEST(Sysfs, FindsAUnitUnderTheDriversNameForIt) {
   FakeSysfs sysfs;
   sysfs.intel_pmu("uncore_mdf_sbo_0", 21)

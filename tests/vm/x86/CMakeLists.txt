@@ -36,3 +36,13 @@ function(pmucat_x86_vm_test name)
 endfunction()
 
 pmucat_x86_vm_test(events SOURCES events_test.cpp MODELS ${every_model})
+
+add_executable(work EXCLUDE_FROM_ALL work.c)
+pmucat_generated_header(vm_events.h "cycles/name=generic/u" "portable::branches/name=portable/u"
+                        "cpu_atom/mem-stores,name=padded/")
+add_executable(count_by_header EXCLUDE_FROM_ALL count_by_header.c ${CMAKE_CURRENT_BINARY_DIR}/vm_events.h)
+foreach(program work count_by_header)
+  target_include_directories(${program} SYSTEM PRIVATE kernel ${CMAKE_CURRENT_BINARY_DIR})
+endforeach()
+pmucat_x86_vm_test(counting SOURCES counting_test.cpp PROGRAMS pmu-stat work count_by_header
+                   MODELS skylakex sapphirerapids alderlake arrowlake-h amdzen4)
