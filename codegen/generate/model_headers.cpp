@@ -147,7 +147,8 @@ std::string model_header(const catalog::Catalog& catalog, const catalog::Model& 
   return concat({"// Generated from ", string_literal(catalog.text(model.source)),
                  ". <pmucat/constant.hpp> says how to use it.\n#pragma once\n\n#include <pmucat/constant.hpp>\n\n",
                  "#pragma GCC diagnostic push\n#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n",
-                 specialisation(catalog.text(model.name)), " {\n", arrays,
+                 specialisation(catalog.text(model.name)),
+                 " {\nstatic constexpr const char* name = ", string_literal(catalog.text(model.name)), ";\n", arrays,
                  "static constexpr ConstantTable tables[] = {\n", tables, "};\n};\n#pragma GCC diagnostic pop\n"});
 }
 

@@ -141,8 +141,6 @@ Result<void> emit(const Resolved& resolved, const Request& request, Encodings& o
     encoding.event_index = slices.index;
     encoding.leader_index = out.size() - 1;
     encoding.source.system = resolved.system;
-    encoding.source.spelled_l2 =
-        target.event.generic && !target.numbers && machine::is_spelled_l2(resolved.name[0].text());
   }
   return {};
 }

@@ -118,9 +118,6 @@ class NoteList {
   }
 
   void note_generic(const Encoding& encoding) {
-    if (encoding.source.spelled_l2) {
-      add("last_level_cache", "perf's L2-* events count the last-level cache: this is " + std::string(encoding.name));
-    }
     const machine::Pmu& pmu = *encoding.source.pmu;
     const auto type = encoding.generic_type ? encoding.generic_type : encoding.type;
     if (type && machine::PmuRules(pmu).lacks({*type, encoding.config[0] & 0xffff'ffff})) {

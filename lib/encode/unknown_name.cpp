@@ -204,6 +204,19 @@ struct Search {
     return broken;
   }
 
+  /// perf takes `L2-loads` for `LLC-loads`, which on most CPUs is the third level.
+  [[nodiscard]] std::optional<Error> as_perfs_l2() const {
+    const auto last_level = pmu == nullptr || pmu->core ? machine::find_perfs_l2(name) : std::nullopt;
+    if (!last_level) return std::nullopt;
+    const std::string llc(name_of(*last_level));
+    const std::string portable = llc.ends_with("-misses") ? "portable::l2_demand_misses" : "portable::l2_accesses";
+    return Error{Code::unknown_event,
+                 "the kernel has no generic event for the L2 cache, and perf's " + syntax::quoted(name) +
+                     " counts the last level; write " + llc + " for that, or " + portable + " for the L2",
+                 span,
+                 {llc, portable}};
+  }
+
   /// Any cause but a typo.
   [[nodiscard]] std::optional<Error> known_cause() const {
     if (machine::alias_for(name) != name) {
@@ -212,8 +225,8 @@ struct Search {
           (pmu != nullptr ? pmu->name : system.description()) + " has no top-down metric " + syntax::quoted(name),
           span};
     }
-    for (const auto cause :
-         {&Search::on_other_pmu, &Search::on_absent_pmu, &Search::without_umask, &Search::on_other_models}) {
+    for (const auto cause : {&Search::as_perfs_l2, &Search::on_other_pmu, &Search::on_absent_pmu,
+                             &Search::without_umask, &Search::on_other_models}) {
       if (auto error = (this->*cause)()) return error;
     }
     return std::nullopt;

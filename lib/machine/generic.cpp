@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <string>
 
 #include "catalog/name.hpp"
 
@@ -49,7 +50,7 @@ using Spellings = char[5][20];
 constexpr Spellings caches[] = {
     {"L1-dcache", "l1-d", "l1d", "L1-data"},
     {"L1-icache", "l1-i", "l1i", "L1-instruction"},
-    {"LLC", "L2"},
+    {"LLC"},
     {"dTLB", "d-tlb", "Data-TLB"},
     {"iTLB", "i-tlb", "Instruction-TLB"},
     {"branch", "branches", "bpu", "btb", "bpc"},
@@ -140,7 +141,10 @@ std::optional<Generic> find_generic(std::string_view name) {
   return find_cache_event(name);
 }
 
-bool is_spelled_l2(std::string_view name) { return catalog::same_name(name.substr(0, 2), "l2"); }
+std::optional<Generic> find_perfs_l2(std::string_view name) {
+  if (!catalog::same_name(name.substr(0, 2), "l2")) return std::nullopt;
+  return find_cache_event("LLC" + std::string(name.substr(2)));
+}
 
 bool is_in_range(Generic event) {
   if (event.type == PERF_TYPE_HARDWARE) return event.config < PERF_COUNT_HW_MAX;

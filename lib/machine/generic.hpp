@@ -23,11 +23,11 @@ struct GenericName {
 /// Each event under its usual name first, then under any other that is common.
 [[nodiscard]] std::span<const GenericName> generic_names();
 
-/// Takes every spelling that perf takes, in any case.
+/// Takes every spelling that perf takes, in any case, but `L2-*`.
 [[nodiscard]] std::optional<Generic> find_generic(std::string_view name);
 
-/// Whether a generic name is one of perf's `L2-*`, which mean the last level.
-[[nodiscard]] bool is_spelled_l2(std::string_view name);
+/// The last-level event that perf takes one of its `L2-*` for. `find_generic` does not take those names.
+[[nodiscard]] std::optional<Generic> find_perfs_l2(std::string_view name);
 
 /// Whether <linux/perf_event.h> has each number of a hardware or cache event.
 [[nodiscard]] bool is_in_range(Generic event);

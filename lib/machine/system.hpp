@@ -83,8 +83,9 @@ class System {
 
  private:
   struct Folders {
-    std::vector<std::string> cores;
+    std::vector<std::string> cores;  ///< Without those that have no CPU
     std::vector<std::string> others;
+    std::size_t core_types = 0;  ///< With them
   };
 
   Result<void> identify();

@@ -23,6 +23,12 @@ bool has_fixed_type(std::string_view name) {
   return name == "software" || name == "tracepoint" || name == "breakpoint";
 }
 
+/// Linux registers `cpu_atom` even where no E-core is online. Its `cpus` is then empty, and it opens no event.
+bool has_no_cpus(const std::string& folder) {
+  const auto cpus = read_text(folder + "/cpus", Use::kept);
+  return cpus && cpus->empty();
+}
+
 Pmus make_pmus(std::vector<PmuFacts> all, const catalog::Catalog& catalog) {
   Pmus pmus;
   for (PmuFacts& facts : all) pmus.emplace_back(std::move(facts), catalog);
@@ -48,6 +54,8 @@ const System::Folders& System::folders() const {
     for (std::string& name : *names) {
       if (has_fixed_type(name)) continue;
       const bool core = by_name ? has_core_name(name) : read_text(folder_of(name) + "/cpus", Use::kept).has_value();
+      found.core_types += core ? 1 : 0;
+      if (core && has_no_cpus(folder_of(name))) continue;
       (core ? found.cores : found.others).push_back(std::move(name));
     }
     return found;
@@ -94,7 +102,7 @@ Pmus System::make_cores() const {
     if (all.empty()) all.push_back({.name = "cpu", .type = PERF_TYPE_RAW, .core = true});
     for (PmuFacts& facts : all) facts.assumed = !sysfs_.empty();
   }
-  for (PmuFacts& facts : all) facts.hybrid = all.size() > 1;
+  for (PmuFacts& facts : all) facts.hybrid = all.size() > 1 || folders().core_types > 1;
   return make_pmus(std::move(all), *catalog_);
 }
 

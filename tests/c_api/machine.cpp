@@ -173,13 +173,13 @@ TEST(CApi, SelectsEncodingsWithTheirGroupsLabelsAndBoundTypes) {
 }
 
 TEST(CApi, GivesNotesAndWhatTheStringAsksOfWhoeverOpensIt) {
-  const EncodingsPtr all = encode_all("skylakex", "cycles/cpu=1-2,name=c/X,L2-misses");
+  const EncodingsPtr all = encode_all("skylakex", "cycles/cpu=1-2,name=c/X,L1-dcache-store-misses");
   EXPECT_STREQ(pmucat_encodings_at(all.get(), 0)->cpu_list, "1-2");
   EXPECT_STREQ(pmucat_encodings_at(all.get(), 0)->canonical, "cycles/cpu=1-2,name=c/X");
   EXPECT_EQ(pmucat_encodings_at(all.get(), 1)->event_index, 1U);
   const pmucat_note* note = pmucat_encodings_note(all.get(), 0);
   ASSERT_NE(note, nullptr);
-  EXPECT_STREQ(note->code, "last_level_cache");
+  EXPECT_STREQ(note->code, "not_in_driver");
   EXPECT_EQ(note->index, 1U);
   EXPECT_EQ(pmucat_encodings_note(all.get(), 1), nullptr);
   EXPECT_EQ(pmucat_encodings_note(nullptr, 0), nullptr);

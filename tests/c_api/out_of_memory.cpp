@@ -158,9 +158,9 @@ TEST(OutOfMemory, Refusing) {
 }
 
 TEST(OutOfMemory, Explaining) {
-  sweep({"skylakex"}, "last_level_cache", [](Attempt& attempt, const pmucat_machine* machine) {
+  sweep({"skylakex"}, "not_in_driver", [](Attempt& attempt, const pmucat_machine* machine) {
     pmucat_error* error = &attempt.error;
-    const auto all = encoded(attempt, machine, "L2-misses,l2_rqsts.miss");
+    const auto all = encoded(attempt, machine, "L1-dcache-store-misses,l2_rqsts.miss");
     attempt.write(attempt.need(pmucat_encodings_note(all.get(), 0))->code);
     const std::size_t second = 1;
     const auto part = Attempt::need(pmucat_encodings_select(all.get(), &second, 1, error), pmucat_encodings_free);

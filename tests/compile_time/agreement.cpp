@@ -50,7 +50,7 @@ std::size_t compare_model(const char* name, const detail::ConstantTable (&tables
     for (const Encoding& expected : machine.encode_all(event).value()) {
       if (!expected.core) continue;
       const auto found = detail::constant_event(tables, std::string(expected.pmu).c_str(), event.c_str(), {});
-      EXPECT_EQ(facts_of(detail::constant_encoding(found, event.c_str(), {})), facts_of(expected))
+      EXPECT_EQ(facts_of(detail::constant_encoding(found, "", event.c_str(), {})), facts_of(expected))
           << name << ' ' << event;
       EXPECT_TRUE(!to_attr(expected) || same_attr(detail::constant_attr(found, {}), expected)) << name << ' ' << event;
       ++compared;
@@ -59,7 +59,7 @@ std::size_t compare_model(const char* name, const detail::ConstantTable (&tables
   for (const PortableInfo& row : list_portable(machine).value()) {
     if (!row.encoding) continue;
     const auto found = detail::constant_event(tables, row.pmu.data(), row.name.data(), {});
-    EXPECT_EQ(facts_of(detail::constant_encoding(found, row.name.data(), {})), facts_of(*row.encoding))
+    EXPECT_EQ(facts_of(detail::constant_encoding(found, "", row.name.data(), {})), facts_of(*row.encoding))
         << name << ' ' << row.name;
   }
   return compared;

@@ -71,5 +71,12 @@ TEST(Misreadings, AnotherModelsLongerNameIsNotOnThisCpu) {
             "not_on_this_cpu");
 }
 
+TEST(Misreadings, PerfsL2IsNotTakenForTheLastLevel) {
+  expect_encodings(model("alderlake"),
+                   {{"L2", "unknown_event"}, {"l2-loads:u", "unknown_event"}, {"cpu_core/L2-loads/", "unknown_event"}});
+  EXPECT_EQ(model("skylakex").encode("L2-load-misses").error().suggestions,
+            (std::vector<std::string>{"LLC-load-misses", "portable::l2_demand_misses"}));
+}
+
 }  // namespace
 }  // namespace pmucat::test

@@ -74,18 +74,13 @@ TEST(Notes, DoNotAskForPreciseSamplingOfArchitecturalEvents) {
 
 TEST(Notes, SayThatADriverRefusesLevels) { EXPECT_EQ(note_codes("skylakex", "unc_m_cas_count.rd:u"), "no_exclusions"); }
 
-TEST(Notes, SayThatPerfsL2IsTheLastLevel) {
-  EXPECT_EQ(note_codes("skylakex", "L2-misses"), "last_level_cache");
-  EXPECT_EQ(note_codes("alderlake", "cpu_core/l2-loads/"), "last_level_cache");
-}
-
 TEST(Notes, SayThatTheDriverLacksAGenericEvent) {
   EXPECT_EQ(note_codes("amdzen4", "LLC-load-misses"), "not_in_driver");
 }
 
 TEST(Notes, PointToTheFirstEncodingThatTheyAreAbout) {
   const Machine machine = model("skylakex");
-  const auto all = notes(machine.encode_all("cycles,L2-misses,L2-misses:u").value());
+  const auto all = notes(machine.encode_all("cycles,node-prefetches,node-prefetches:u").value());
   ASSERT_EQ(all.size(), 1U);
   EXPECT_EQ(all[0].index, 1U);
 }

@@ -33,6 +33,16 @@ TEST(Sysfs, TakesAnAliasThatIsPaddedWithNulBytes) {
   expect_encodings(sysfs.open("skylake"), {{"padded", "4:0x12"}});
 }
 
+// Linux registers both PMUs of a hybrid model, even on a CPU that has P-cores only.
+TEST(Sysfs, LeavesOutACoreTypeThatHasNoCpu) {
+  FakeSysfs sysfs;
+  sysfs.intel_pmu("cpu_core", 4, {{"cpus", "0-11"}}).intel_pmu("cpu_atom", 10, {{"cpus", ""}});
+  expect_encodings(sysfs.open("alderlake"), {{"cycles", "0:0x400000000"},
+                                             {"br_inst_retired.all_branches", "4:0xc4"},
+                                             {"topdown_fe_bound.all", "pmu_absent"},
+                                             {"cpu_atom/cycles/", "pmu_absent"}});
+}
+
 TEST(Sysfs, FindsAUnitUnderTheDriversNameForIt) {
   FakeSysfs sysfs;
   sysfs.intel_pmu("uncore_mdf_sbo_0", 21)

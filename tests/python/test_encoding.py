@@ -59,7 +59,7 @@ class Encoding(unittest.TestCase):
         self.assertEqual({field.name: field.value for field in event.explain().fields}, {"event": 0x24, "umask": 0x3f})
         self.assertIn("cmask", [field.name for field in event.list_terms()])
         self.assertEqual(pmucat.raw_codes(event), "r3f24")
-        self.assertEqual([note.code for note in SKYLAKE.encode("L2-misses").notes()], ["last_level_cache"])
+        self.assertEqual([note.code for note in SKYLAKE.encode("node-prefetches").notes()], ["not_in_driver"])
 
     def test_follows_the_dialect(self) -> None:
         self.assertTrue(pmucat.Machine("skylakex", dialect="perf").encode("l2_rqsts.miss:e").exclusive)

@@ -7,7 +7,7 @@
 namespace pmucat {
 namespace detail {
 
-[[nodiscard]] constexpr Encoding constant_encoding(const ConstantEvent& event, const char* name,
+[[nodiscard]] constexpr Encoding constant_encoding(const ConstantEvent& event, const char* model, const char* name,
                                                    const Modifiers& modifiers) {
   const ConstantTable& table = *event.table;
   Encoding encoding;
@@ -24,17 +24,19 @@ namespace detail {
   encoding.unit = table.units[event.row.unit].name;
   encoding.scale = table.units[event.row.unit].scale;
   encoding.suggested_period = event.row.period;
+  encoding.source.model = model;
   return encoding;
 }
 
 }  // namespace detail
 
 /// Like `attr_of`, and also for a core type whose PMU gets its type at boot: Group::open reads that from sysfs.
+/// On a host that is known to be another model, opening it gives `Code::not_on_this_cpu`.
 /// No Machine made the Encoding, so it is not for `canonical` or `explain`.
 template <detail::Literal model, detail::Literal pmu = "">
 [[nodiscard]] consteval Encoding encoding_of(const char* event, const Modifiers& modifiers = {}) {
   const auto found = detail::constant_event(detail::ConstantModel<model>::tables, pmu.text, event, modifiers);
-  return detail::constant_encoding(found, event, modifiers);
+  return detail::constant_encoding(found, detail::ConstantModel<model>::name, event, modifiers);
 }
 
 }  // namespace pmucat

@@ -63,6 +63,7 @@ struct Encoding {
   Span label;  ///< The value of its `name=` term, if any
 
   /// Which event of the string it came from, counting from 0. One event may give an encoding on each of several PMUs.
+  /// Each alias that a wildcard such as `power/energy-*/` matches is an event of its own.
   std::size_t event_index = 0;
 
   std::uint64_t config4 = 0;
@@ -75,13 +76,15 @@ struct Encoding {
 
   /// For the library's own use.
   struct Source {
-    bool spelled_l2 = false;     ///< It is one of perf's `L2-*`
     bool ored_numbers = false;   ///< Its umask is the OR of several that are numbers
     std::uint16_t portable = 0;  ///< The mapping of a portable event; else 0
     const machine::System* system = nullptr;
     const machine::Pmu* pmu = nullptr;
     std::uint64_t fields = 0;  ///< Bit N: the PMU's Nth field was given a value
     Span group_modifiers;      ///< What follows the `}:` of its group
+    Span pattern;              ///< The wildcard that `name` matched, if that gave several events
+    /// The model that was named for it, which the host must be for it to open; null if none was.
+    const char* model = nullptr;
   } source;
 
   /// Completes an encoding with the number in its PMU's sysfs `type` file.

@@ -25,6 +25,7 @@ enum class Dialect { automatic, perf, libpfm };
 
 struct MachineOptions {
   /// A model ("skylakex") or a CPU id ("GenuineIntel-6-55-4"). Empty: this host's.
+  /// Another model's events encode, but opening them gives `Code::not_on_this_cpu`.
   std::string cpu;
   /// A folder that stands for /sys. Empty: /sys if `cpu` is empty too, and otherwise none is read.
   std::string sysfs;

@@ -49,8 +49,8 @@ TEST(PmuEncode, CarriesAllThatAStringAsksInEveryFormat) {
 }
 
 TEST(PmuEncode, GivesNotesInJsonAndEachOnceOnStandardError) {
-  const Outcome outcome = encode({"--format", "json", "L2-misses", "L2-misses:u"});
-  EXPECT_THAT(outcome.out, HasSubstr(R"("notes":[{"code":"last_level_cache","message":")"));
+  const Outcome outcome = encode({"--format", "json", "node-prefetches", "node-prefetches:u"});
+  EXPECT_THAT(outcome.out, HasSubstr(R"("notes":[{"code":"not_in_driver","message":")"));
   EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
 }
 

@@ -46,11 +46,11 @@ TEST(PmuFit, PrintsThePlanForPerfWithEventsAsTheyWereWritten) {
 
 TEST(PmuFit, JsonHasThePlanAndTheLibrarysNotes) {
   const Outcome outcome =
-      run_tool("pmu-fit", {"--cpu", "icelakex", "--format", "json", "topdown-retiring", "L2-loads"});
+      run_tool("pmu-fit", {"--cpu", "icelakex", "--format", "json", "topdown-retiring", "mem-loads"});
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.out,
-              HasSubstr(R"("runs":[{"events":"{slots,topdown-retiring,L2-loads}","groups":[[null,0,1]]}])"));
-  EXPECT_THAT(outcome.out, HasSubstr("last-level cache"));
+              HasSubstr(R"("runs":[{"events":"{slots,topdown-retiring,mem-loads}","groups":[[null,0,1]]}])"));
+  EXPECT_THAT(outcome.out, HasSubstr("sampled precisely"));
 }
 
 TEST(PmuFit, ACoreWithNoRulesHasTheCountersOfItsTable) {

@@ -28,6 +28,14 @@ TEST(HeaderSysfs, FindsAnUncorePmuUnderItsOtherName) {
               testing::HasSubstr(": uncore_hbm_1 [0,28] 1 "));
 }
 
+TEST(HeaderSysfs, LeavesOutACoreTypeThatHasNoCpu) {
+  FakeSysfs sysfs;
+  sysfs.intel_pmu("cpu_core", 4, {{"cpus", "0-11"}}).intel_pmu("cpu_atom", 10, {{"cpus", ""}});
+  const std::string answer = Probe(make_header({"cycles"}).out).answers("alderlake " + sysfs.path().string());
+  EXPECT_THAT(answer, testing::HasSubstr("cpu_core [0-11]"));
+  EXPECT_THAT(answer, testing::Not(testing::HasSubstr("cpu_atom")));
+}
+
 TEST(HeaderSysfs, TakesAnArchitecturalEventOnAnyArmCoreThatListsIt) {
   const Probe probe(make_header({"l2d_cache_refill"}).out);
   FakeSysfs sysfs;

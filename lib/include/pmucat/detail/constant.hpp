@@ -48,7 +48,7 @@ struct ConstantRow {
   std::uint64_t vendors = 0;  ///< The vendor gave the name, not the driver
 };
 
-/// Each model's header specialises this with an array `tables`.
+/// Each model's header specialises this with its own `name` and an array `tables`.
 template <Literal model>
 struct ConstantModel {
   static_assert(sizeof model == 0, "include <pmucat/models/MODEL.hpp>, and spell the model as its header does");
