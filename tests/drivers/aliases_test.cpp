@@ -1,4 +1,5 @@
 // The aliases that encode with no sysfs. Expected values are from the drivers of Linux 7.3, whose files are named.
+// tests/vm/x86/sysfs_test.cpp compares x86 core PMUs with the running driver.
 #include <gtest/gtest.h>
 #include <pmucat/decode.hpp>
 
@@ -70,21 +71,6 @@ TEST(DriverAliases, NumberACStateByItsPmu) {
                                            {"cstate_module/c6-residency/", "cstate_module:0"},
                                            {"cstate_pkg/c2-residency/", "cstate_pkg:0"},
                                            {"cstate_pkg/c10-residency/", "not_on_this_cpu"}});
-}
-
-// intel/core.c
-TEST(DriverAliases, FollowEachGenerationsTransactions) {
-  expect_encodings(model("haswell"), {{"tx-capacity", "4:0x254"}, {"cycles-ct", "4:0x30000003c"}});
-  expect_encodings(model("icelakex"), {{"el-capacity-read", "4:0x8054"}, {"tx-capacity", "not_on_this_cpu"}});
-  expect_encodings(model("sapphirerapids"), {{"cycles-t", "4:0x10000003c"}, {"el-start", "not_on_this_cpu"}});
-}
-
-TEST(DriverAliases, GiveNovaLakeThoseOfLunarLake) {
-  expect_encodings(model("novalake"), {{"slots", "4:0x400"},
-                                       {"cpu_core/mem-stores/", "4:0x2cd"},
-                                       {"cpu_atom/topdown-be-bound/", "cpu_atom:0x2a4"},
-                                       {"cpu_atom/mem-loads/", "cpu_atom:0x5d0 c1=0x3"},
-                                       {"mem-loads-aux", "not_on_this_cpu"}});
 }
 
 // include/linux/perf/arm_pmuv3.h

@@ -1,4 +1,5 @@
 // The fields and PMUs that a model has with no sysfs. Expected values are from the drivers of Linux 7.3.
+// tests/vm/x86/sysfs_test.cpp compares x86 core PMUs with the running driver.
 #include <gtest/gtest.h>
 #include <pmucat/tables.hpp>
 
@@ -19,23 +20,6 @@ Machine from_intel_tree(const TempDir& tree, const std::string& name, const std:
   tree.write(file.substr(1) + "_core.json", R"({"Header":{},"Events":[{"EventName":"A.B","EventCode":"0xc4"}]})");
   tree.write(file.substr(1) + "_uncore.json", R"({"Header":{},"Events":[)" + events + "]}");
   return Machine::open({.cpu = name, .tables = open_tables({tree.path().string()}).value()}).value();
-}
-
-// intel/core.c
-TEST(DriverLayouts, GiveEachNovaLakeCoreItsOwnRegisters) {
-  expect_encodings(model("novalake"), {{"cpu_core/event=0x2a,offmodule_rsp=0x10/", "4:0x2a c1=0x10"},
-                                       {"cpu_core/event=0xc6,frontend=0x11/", "4:0xc6 c1=0x11"},
-                                       {"cpu_atom/event=0x27,snoop_rsp=0x2/", "cpu_atom:0x27 c1=0x2"},
-                                       {"cpu_core/event=0x2a,offcore_rsp=1/", "unknown_term"},
-                                       {"cpu_core/event=0x27,snoop_rsp=1/", "unknown_term"},
-                                       {"cpu_atom/event=0xc6,frontend=1/", "unknown_term"}});
-}
-
-TEST(DriverLayouts, HaveCounterReloadAndMetricsClearOnNewerCores) {
-  expect_encodings(model("clearwaterforest"), {{"cpu/event=0xc4,acr_mask=0x2/", "4:0xc4 c2=0x2"}});
-  expect_encodings(model("lunarlake"), {{"cpu_core/slots,metrics_clear=1/", "4:0x400 c1=0x1"}});
-  expect_encodings(model("sapphirerapids"),
-                   {{"cpu/event=0xc4,acr_mask=0x2/", "unknown_term"}, {"cpu/slots,metrics_clear=1/", "unknown_term"}});
 }
 
 // intel/uncore_snb.c, intel/uncore_discovery.c

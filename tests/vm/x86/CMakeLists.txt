@@ -35,7 +35,7 @@ function(pmucat_x86_vm_test name)
   endforeach()
 endfunction()
 
-pmucat_x86_vm_test(events SOURCES events_test.cpp MODELS ${every_model})
+pmucat_x86_vm_test(events SOURCES events_test.cpp sysfs_test.cpp MODELS ${every_model})
 
 add_executable(work EXCLUDE_FROM_ALL work.c)
 pmucat_generated_header(vm_events.h "cycles/name=generic/u" "portable::branches/name=portable/u"
