@@ -24,12 +24,18 @@ def files_of(model: str) -> dict[str, str]:
     return dict(zip(parts[::2], parts[1::2]))
 
 
+def pmu_of(name: str) -> str | None:
+    """The simulated PMU whose field, alias or capability the file is, if any."""
+    match = FROM_THE_DRIVER.match(name)
+    return match["pmu"] if match else None
+
+
 def refresh(path: Path) -> None:
     machine = json.loads(path.read_text())
-    files = {name: text for name, text in machine["files"].items() if not FROM_THE_DRIVER.match(name)}
-    for name, text in files_of(path.stem).items():
-        if (match := FROM_THE_DRIVER.match(name)) and f"bus/event_source/devices/{match['pmu']}/type" in files:
-            files[name] = text
+    saved, driver = machine["files"], files_of(path.stem)
+    in_both = ({pmu_of(name) for name in saved} & {pmu_of(name) for name in driver}) - {None}
+    files = {name: text for name, text in saved.items() if pmu_of(name) not in in_both}
+    files |= {name: text for name, text in driver.items() if pmu_of(name) in in_both}
     machine["files"] = dict(sorted(files.items()))
     path.write_text(json.dumps(machine, indent=1) + "\n")
 
