@@ -63,6 +63,7 @@ struct Table {
   bool raw_type;                          ///< The PMU's type is always PERF_TYPE_RAW
   bool accepts_raw;                       ///< The kernel hands PERF_TYPE_RAW events to this PMU, whatever its own type
   std::uint8_t general_counters_smt_off;  ///< 0 unless turning SMT off gives more
+  bool no_driver;                         ///< Linux has no PMU of this name on this model
 };
 
 /// One field of a built-in layout.
@@ -94,11 +95,14 @@ struct Traits {
   /// bits are the defaults of other groups. Empty for the `umask` field.
   Text umask_group;
   Text umask_excludes;  ///< The groups that libpfm lets no other umask be from, in the same form
+  /// Space-separated filters in config1 that must not be 0. A filter is a field, and after commas the fields that can
+  /// stand in for it: "filter_all_op,filter_opc0,filter_opc1".
+  Text filters;
+  Text refusal;  ///< If not empty, why the event's bits do not count what its name says
   Precise precise;
   Origin origin;
   bool deprecated;
   bool enumerated;   ///< Its umask is a number, not a set of bits: ORed with another such, it gives a third
-  bool doubtful;     ///< It shares its encoding with an event that counts something else, so it may have lost bits
   bool doubtful_or;  ///< Like `enumerated`, but programs written for libpfm OR it, so that gets a note and no refusal
 
   friend auto operator<=>(const Traits&, const Traits&) = default;

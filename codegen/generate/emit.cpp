@@ -66,14 +66,16 @@ std::string cpp(const catalog::CpuRule& row) {
   return braces(model, vendor, family, first_model, last_model, steppings, midr, pattern, lacks, guess);
 }
 std::string cpp(const catalog::Table& row) {
-  const auto& [model, pmu, other_pmus, compat, fields, general, fixed, core, raw_type, accepts_raw, smt_off] = row;
-  return braces(model, pmu, other_pmus, compat, fields, general, fixed, core, raw_type, accepts_raw, smt_off);
+  const auto& [model, pmu, other_pmus, compat, fields, general, fixed, core, raw_type, accepts_raw, smt_off,
+               no_driver] = row;
+  return braces(model, pmu, other_pmus, compat, fields, general, fixed, core, raw_type, accepts_raw, smt_off,
+                no_driver);
 }
 std::string cpp(const catalog::Traits& row) {
-  const auto& [counters, smt_off, spill, scale, period, topic, unit, group, excludes, precise, origin, deprecated,
-               enumerated, doubtful, doubtful_or] = row;
-  return braces(counters, smt_off, spill, scale, period, topic, unit, group, excludes, precise, origin, deprecated,
-                enumerated, doubtful, doubtful_or);
+  const auto& [counters, smt_off, spill, scale, period, topic, unit, group, excludes, filters, refusal, precise, origin,
+               deprecated, enumerated, doubtful_or] = row;
+  return braces(counters, smt_off, spill, scale, period, topic, unit, group, excludes, filters, refusal, precise,
+                origin, deprecated, enumerated, doubtful_or);
 }
 std::string cpp(const catalog::CommonName& row) { return braces(row.names, row.cpus); }
 std::string cpp(const catalog::CounterRule& row) {

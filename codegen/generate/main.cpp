@@ -13,6 +13,7 @@
 #include "codegen/tables/descriptions.hpp"
 #include "codegen/tables/extra_events.hpp"
 #include "codegen/tables/file.hpp"
+#include "codegen/tables/filters.hpp"
 #include "codegen/tables/model_builder.hpp"
 #include "codegen/tables/sources.hpp"
 #include "codegen/tables/vendor_text.hpp"
@@ -102,6 +103,7 @@ void generate(const Options& options) {
   if (!options.descriptions.empty()) add_descriptions(models, list_source(options.descriptions, rules, warn));
   const LibpfmData libpfm(options.data + "/libpfm");
   add_libpfm_names(libpfm, models);
+  for (Model& model : models) apply_filters_and_refusals(model, rules);
 
   const Packed packed = pack(models, rules);
   write_file(options.output + "/builtin.cpp", emit_catalog(packed));

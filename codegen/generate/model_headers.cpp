@@ -66,9 +66,10 @@ void add_line(const catalog::Catalog& catalog, std::string_view name, catalog::E
   if (traits.origin == catalog::Origin::libpfm) return;
   const detail::Config config = config_with(catalog, entry, terms);
   char numbers[128];
-  std::snprintf(numbers, sizeof numbers, " %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx32 " %zx %d %d",
+  std::snprintf(numbers, sizeof numbers, " %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx32 " %zx %d %d %d %d",
                 config[0], config[1], config[2], config[3], traits.period, unit_index(catalog, traits, table),
-                int{traits.deprecated}, int{traits.origin == catalog::Origin::vendor});
+                int{traits.deprecated}, int{traits.origin == catalog::Origin::vendor}, int{traits.filters != 0},
+                int{traits.refusal != 0});
   table.lines.push_back(concat({name, numbers}));
 }
 

@@ -32,6 +32,8 @@ struct TableEvent {
   std::string unit;
   std::string umask_group;
   std::string umask_excludes;
+  std::string filters;
+  std::string refusal;
   std::uint64_t counters = 0;
   std::uint64_t counters_smt_off = 0;
   std::uint64_t umask_spill = 0;
@@ -41,7 +43,6 @@ struct TableEvent {
   catalog::Origin origin = catalog::Origin::vendor;
   bool deprecated = false;
   bool enumerated = false;
-  bool doubtful = false;
   bool doubtful_or = false;
 };
 
@@ -58,6 +59,7 @@ struct Table {
   bool core = false;
   bool raw_type = false;
   bool accepts_raw = false;
+  bool no_driver = false;
 };
 
 /// See catalog::CpuRule.

@@ -5,6 +5,7 @@
 
 #include "catalog/cpu.hpp"
 #include "catalog/name.hpp"
+#include "codegen/tables/filters.hpp"
 #include "codegen/tables/json.hpp"
 #include "codegen/tables/keys.hpp"
 #include "codegen/tables/layout.hpp"
@@ -120,6 +121,7 @@ Model ModelBuilder::finish() && {
   // Of a hybrid CPU's core types, the fastest is the one that has the raw type.
   std::ranges::stable_partition(model_.tables, &Table::core);
   std::ranges::stable_partition(model_.tables, &Table::raw_type);
+  apply_filters_and_refusals(model_, rules_);
   return std::move(model_);
 }
 
@@ -175,6 +177,7 @@ ModelBuilder::Draft& ModelBuilder::draft_of_unit(const RawEvent& raw) {
     raw.fail("Unit", concat({model_.name, " has no PMU ", pmu, "; name one of its core PMUs: ", fixed_cores_}));
   }
   if (rule.find("OtherPmus") != nullptr) draft->table.other_pmus = rule["OtherPmus"];
+  if (rule["NoDriver"] == "1") draft->table.no_driver = true;
   if (rule.find("FixedPmu") != nullptr) draft->fixed_pmu = rule["FixedPmu"];
   return *draft;
 }

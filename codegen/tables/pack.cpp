@@ -90,7 +90,7 @@ class Packer {
     const std::uint32_t index = size_of(out_.tables);
     out_.tables.push_back({model, text_(table.pmu), text_(table.other_pmus), text_(table.compat), layout(table.fields),
                            table.general_counters, table.fixed_counters, table.core, table.raw_type, table.accepts_raw,
-                           table.general_counters_smt_off});
+                           table.general_counters_smt_off, table.no_driver});
     check_limit(out_.tables.size(), 1 << 10, "tables");
     for (const TableEvent& event : table.events)
       entries_.push_back({&event, {index & 0x3ff, recipe(event) & 0x3f'ffff}});
@@ -124,11 +124,12 @@ class Packer {
                                  text_(event.unit),
                                  text_(event.umask_group),
                                  text_(event.umask_excludes),
+                                 text_(event.filters),
+                                 text_(event.refusal),
                                  event.precise,
                                  event.origin,
                                  event.deprecated,
                                  event.enumerated,
-                                 event.doubtful,
                                  event.doubtful_or};
     const auto [item, is_new] = traits_.try_emplace(traits, size_of(out_.traits));
     if (is_new) out_.traits.push_back(traits);

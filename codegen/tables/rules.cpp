@@ -48,6 +48,8 @@ Rules::Rules(std::span<const RuleFile> files)
       free_running(rules_in(files, "rules/free-running.json")),
       driver_aliases(rules_in(files, "rules/driver-aliases.json")),
       event_facts(rules_in(files, "rules/event-facts.json")),
+      filters(rules_in(files, "rules/filters.json")),
+      refusals(rules_in(files, "rules/refusals.json")),
       corrections(rules_in(files, "corrections/")) {}
 
 Record facts_of(const Model& model) {

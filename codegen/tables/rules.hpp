@@ -40,6 +40,8 @@ struct Rules {
   std::vector<Record> free_running;
   std::vector<Record> driver_aliases;
   std::vector<Record> event_facts;
+  std::vector<Record> filters;
+  std::vector<Record> refusals;
   std::vector<Record> corrections;
 };
 

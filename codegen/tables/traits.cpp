@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "catalog/format.hpp"
 #include "catalog/name.hpp"
 #include "codegen/tables/file.hpp"
 #include "codegen/tables/vendor_text.hpp"
@@ -94,14 +95,17 @@ std::string one_line(std::string_view text) {
 TableEvent read_traits(const RawEvent& raw) {
   TableEvent event{.name = read_name(raw),
                    .description = description_of(raw.record),
+                   .umask_group = std::string(raw.text("UMaskGroup")),
                    .counters = read_counters(raw, "Counter"),
                    .counters_smt_off = read_counters(raw, "CounterHTOff"),
                    .period = static_cast<std::uint32_t>(raw.number_up_to(UINT32_MAX, "SampleAfterValue")),
                    .precise = read_precise(raw),
                    .deprecated = raw.number("Deprecated") != 0,
                    .enumerated = raw.number("Enumerated") != 0,
-                   .doubtful = raw.number("Doubtful") != 0,
                    .doubtful_or = raw.number("DoubtfulOr") != 0};
+  if (!event.umask_group.empty() && !catalog::parse_field(event.umask_group)) {
+    raw.fail("UMaskGroup", "expected bits, such as config:13-15");
+  }
   read_scale(raw, event);
   return event;
 }

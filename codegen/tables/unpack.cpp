@@ -12,7 +12,8 @@ Table unpack_table(const catalog::Catalog& from, const catalog::Table& row) {
               .fixed_counters = row.fixed_counters,
               .core = row.core,
               .raw_type = row.raw_type,
-              .accepts_raw = row.accepts_raw};
+              .accepts_raw = row.accepts_raw,
+              .no_driver = row.no_driver};
   for (const auto& [mask, word, term] : from.fields_of(row)) {
     table.fields.push_back({std::string(from.text(from.terms[term])), {mask, word}});
   }
@@ -26,6 +27,8 @@ TableEvent unpack_event(const catalog::Catalog& from, const catalog::Name& name,
                    .unit = std::string(from.text(traits.unit)),
                    .umask_group = std::string(from.text(traits.umask_group)),
                    .umask_excludes = std::string(from.text(traits.umask_excludes)),
+                   .filters = std::string(from.text(traits.filters)),
+                   .refusal = std::string(from.text(traits.refusal)),
                    .counters = traits.counters,
                    .counters_smt_off = traits.counters_smt_off,
                    .umask_spill = traits.umask_spill,
@@ -35,7 +38,6 @@ TableEvent unpack_event(const catalog::Catalog& from, const catalog::Name& name,
                    .origin = traits.origin,
                    .deprecated = traits.deprecated,
                    .enumerated = traits.enumerated,
-                   .doubtful = traits.doubtful,
                    .doubtful_or = traits.doubtful_or};
   if (const auto& [offsets, text] = from.descriptions; !offsets.empty()) {
     event.description = text + offsets[&entry - from.entries.data()];

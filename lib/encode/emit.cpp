@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "lib/encode/diagnose.hpp"
+#include "lib/encode/filters.hpp"
 #include "lib/encode/portable.hpp"
 #include "lib/encode/umasks.hpp"
 #include "lib/encode/uncore_modifiers.hpp"
@@ -50,11 +51,27 @@ namespace {
   return {};
 }
 
+/// The way out is the table's code written as terms, which nothing checks.
+[[gnu::cold, gnu::noinline]] Error refused_event(const machine::PmuEvent& event, catalog::Text reason, Span span) {
+  const catalog::Catalog& catalog = event.pmu->catalog;
+  std::string terms;
+  for (const catalog::Term term : catalog.recipe_of(*event.entry)) {
+    terms.append(terms.empty() ? "" : ",").append(catalog.text(catalog.terms[term.term]));
+    terms.append("=").append(syntax::hex(term.value));
+  }
+  return {Code::unsupported,
+          syntax::quoted(catalog.text_of(*event.name)) +
+              " would not count what its name says: " + std::string(catalog.text(reason)) +
+              ". To count the table's code all the same, write " + std::string(kind_of(*event.pmu)) + '/' + terms + '/',
+          span};
+}
+
 Result<void> encode_entry(const machine::PmuEvent& event, const machine::Layout& layout, Span span,
                           Encoding& encoding) {
   const catalog::Catalog& catalog = event.pmu->catalog;
   const catalog::Recipe recipe = catalog.recipe_of(*event.entry);
   const catalog::Traits& traits = catalog.traits[recipe.traits()];
+  if (traits.refusal != 0) return refused_event(event, traits.refusal, span);
   encoding.name = catalog.text_of(*event.name);
   encoding.scale = traits.scale;
   if (traits.unit != 0) encoding.unit = catalog.text(traits.unit);
@@ -135,6 +152,10 @@ Result<void> emit(const Resolved& resolved, const Request& request, Encodings& o
     }
     const auto apply = target.event.pmu->core || request.settings.empty() ? apply_settings : apply_uncore_settings;
     if (done) done = apply(target.event, request.settings, name, encoding);
+    if (done) done = check_filters(target.event, name, encoding);
+    for (const Umask& umask : resolved.umasks) {
+      if (done && umask.name != nullptr) done = check_filters(in_table(*target.event.pmu, *umask.name), name, encoding);
+    }
     if (!done) return done;
     request.apply(encoding);
     encoding.span = slices.span;

@@ -99,10 +99,9 @@ class NoteList {
   void note_table(const Encoding& encoding, catalog::Entry entry) {
     const machine::System* system = encoding.source.system;
     if (system != nullptr && system->table_is_guess()) add("guessed_table", guess_message(*system));
-    if (encoding.source.pmu->catalog.traits_of(entry).doubtful) {
-      add("doubtful_encoding", std::string(encoding.name) +
-                                   " has the same bits as an event of another name, so its table may have lost some; "
-                                   "check it against the vendor's manual");
+    const machine::Pmu& pmu = *encoding.source.pmu;
+    if (pmu.folder.empty() && pmu.catalog.tables[entry.table].no_driver) {
+      add("not_in_driver", "Linux's driver has no PMU " + pmu.name + " on this CPU, so its events will not open");
     }
   }
 

@@ -6,6 +6,7 @@
 #include "lib/encode/append.hpp"
 #include "lib/encode/diagnose.hpp"
 #include "lib/encode/emit.hpp"
+#include "lib/encode/filters.hpp"
 #include "lib/encode/no_effect.hpp"
 #include "lib/syntax/text.hpp"
 
@@ -144,6 +145,7 @@ Result<void> apply_settings(const machine::PmuEvent& event, const Settings& sett
     given[word] |= mask;
     encoding.source.fields |= layout.bit_of(*named);
   }
+  if (given[1] != 0) clear_replaced_filters(event, given[1], encoding);
   if (may_be_pseudo_event(encoding) || given[1] != 0) {
     if (auto done = check_effects(event, own_fields, encoding, placements); !done) return done;
   }

@@ -13,14 +13,16 @@ namespace {
 
 constexpr std::size_t none = std::string_view::npos;
 
-/// Its `entry` is null unless the text is a vendor's name for an event of the one core type.
+/// Its `entry` is null unless the text is a vendor's name for an event of the one core type, with no filter.
 machine::PmuEvent find_vendor_event(const machine::System& system, std::string_view text) {
   const machine::Pmu& core = system.cores().front();
   const catalog::Name* name = core.hybrid ? nullptr : system.catalog().find(text);
   // No generic name has a dot.
   if (name == nullptr || (text.find('.') == none && machine::find_generic(text))) return {};
   const machine::PmuEvent event = in_table(core, *name);
-  return event.is_from(catalog::Origin::vendor) ? event : machine::PmuEvent{};
+  if (event.entry == nullptr) return {};
+  const catalog::Traits& traits = core.catalog.traits_of(*event.entry);
+  return traits.origin == catalog::Origin::vendor && traits.filters == 0 ? event : machine::PmuEvent{};
 }
 
 /// Reads what follows a family, its `separator` and a umask. False unless all of it is modifiers that can be nothing

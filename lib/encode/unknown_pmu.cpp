@@ -36,6 +36,7 @@ Error absent_pmu(const machine::System& system, const catalog::Table& table, std
   }
   const std::string need =
       subject.empty() ? system.description() + " has " + pmu : syntax::quoted(subject) + " counts on " + pmu;
+  if (table.no_driver) return {Code::pmu_absent, need + ", but Linux's driver has no such PMU on this CPU", span};
   const std::string which = table.compat != 0 ? " with the identifier " + std::string(catalog.text(table.compat)) : "";
   return {Code::pmu_absent,
           need + ", but this kernel shows no such PMU" + which + " in " + system.sysfs() +

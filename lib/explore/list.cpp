@@ -6,6 +6,7 @@
 #include "catalog/format.hpp"
 #include "catalog/name.hpp"
 #include "lib/encode/fields.hpp"
+#include "lib/encode/filters.hpp"
 #include "lib/encode/portable.hpp"
 #include "lib/encode/table_events.hpp"
 #include "lib/explore/pattern.hpp"
@@ -172,6 +173,7 @@ EventInfo info_of(const PmuEvent& meaning, std::string_view name) {
                  .topic = topic_of(meaning),
                  .encoding = encode::encoding_of(meaning)};
   if (meaning.entry == nullptr) return info;
+  if (info.encoding && !encode::check_filters(meaning, {}, *info.encoding)) info.encoding.reset();
   const catalog::Catalog& catalog = meaning.pmu->catalog;
   const catalog::Traits& traits = catalog.traits_of(*meaning.entry);
   info.model = catalog.text(catalog.models[catalog.tables[meaning.entry->table].model].name);

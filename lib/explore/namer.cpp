@@ -7,6 +7,7 @@
 
 #include "catalog/cpu.hpp"
 #include "lib/encode/fields.hpp"
+#include "lib/encode/filters.hpp"
 #include "lib/encode/names.hpp"
 #include "lib/encode/spelling.hpp"
 #include "lib/encode/table_events.hpp"
@@ -17,7 +18,9 @@ namespace pmucat::explore {
 namespace {
 
 /// These say how a condition is counted, so a name still fits after a change to them. Any other field says what.
-constexpr std::string_view qualifier_fields = "cmask thresh threshold edge inv any eq ldlat";
+constexpr std::string_view qualifier_fields =
+    "cmask thresh threshold edge inv any eq ldlat filter_state filter_loc filter_rem filter_nm filter_not_nm "
+    "filter_all_op";
 constexpr std::string_view selector_fields = "event umask";
 
 /// A name, and the settings that turn it into the bits in question.
@@ -127,6 +130,8 @@ class Namer {
   [[nodiscard]] std::optional<Decoded> spell(const Candidate& candidate) const {
     Encoding encoding = candidate.named;
     if (!encode::apply_settings(candidate.event, candidate.settings, {}, encoding)) return std::nullopt;
+    if (encoding.config[1] != target_.config[1] || !encode::check_filters(candidate.event, {}, encoding))
+      return std::nullopt;
     if (encoding.sample_period != 0 && target_.sample_period == 0) return std::nullopt;
 
     encode::Spelling spelling{std::string(encoding.name)};

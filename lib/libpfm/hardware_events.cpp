@@ -5,6 +5,7 @@
 #include <map>
 
 #include "catalog/libpfm_pmus.hpp"
+#include "lib/encode/emit.hpp"
 #include "lib/libpfm/events.hpp"
 #include "lib/machine/files.hpp"
 
@@ -64,10 +65,13 @@ bool is_name_of_pmu(std::string_view family) {
 
 std::vector<Event> hardware_events(const Machine& machine, const machine::Pmu& pmu, std::string_view family) {
   const std::string pattern = family.empty() ? "" : std::string(family) + ".*";
-  const auto all = search_events(machine, {.pattern = pattern, .pmu = pmu.name, .libpfm_names = true});
+  auto all = search_events(machine, {.pattern = pattern, .pmu = pmu.name, .libpfm_names = true});
   if (!all) throw machine::ReadFailure(all.error());
   std::map<std::string, Family> families;
-  for (const EventInfo& info : *all) {
+  for (EventInfo& info : *all) {
+    // An event that needs a filter is listed too.
+    const catalog::Name* row = info.encoding ? nullptr : pmu.catalog.find(info.name);
+    if (row != nullptr && pmu.find(*row) != nullptr) info.encoding = encode::encoding_of(in_table(pmu, *row));
     const bool generic = info.model.empty() && info.topic != "alias";
     if (generic || !info.encoding) continue;
     const std::string_view name = info.encoding->name.substr(family.empty() ? 0 : family.size() + 1);

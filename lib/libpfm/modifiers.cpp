@@ -60,7 +60,9 @@ bool is_shown_for(const Modifier& modifier, int os) {
 
 std::vector<const Modifier*> modifiers_of(const Library& library, EventId id, int os) {
   const Pmu& pmu = *id.pmu;
-  const std::string start = pmu.name + "::" + id.event().example + ':';
+  std::string start = pmu.name + "::" + id.event().example + ':';
+  // A FREQ_BAND event takes no modifier without its frequency.
+  if (Answer answer; encode(library, start + "ff=1", PFM_PLM3, answer) == PFM_SUCCESS) start += "ff=1:";
   std::vector<const Modifier*> taken;
   // Trying each is the one way to list just what encodes.
   const auto add = [&](std::span<const Modifier> modifiers) {

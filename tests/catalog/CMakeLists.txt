@@ -1,1 +1,1 @@
-pmucat_test(catalog builtin.cpp cpu.cpp format.cpp traps.cpp)
+pmucat_test(catalog builtin.cpp cpu.cpp format.cpp sweeps.cpp traps.cpp)

@@ -48,15 +48,5 @@ TEST(Traps, UncoreFieldsMoveBetweenModels) {
   expect_config("amdzen4", "amd_df", "local_socket_outbound_data_beats_link7", {0xd0f003e1f});
 }
 
-TEST(Traps, OnlyEventsThatStillShareAnEncodingAreDoubtful) {
-  const auto doubtful = [](auto... place) { return builtin().traits_of(entry_of(place...)).doubtful; };
-  EXPECT_TRUE(doubtful("amdzen6", "cpu", "fp_ret_sse_avx_ops.scalar_half_flops"));
-  EXPECT_TRUE(doubtful("ivytown", "uncore_qpi", "unc_q_message.snp.anysnp"));
-  EXPECT_FALSE(doubtful("amdzen5", "cpu", "fp_ret_sse_avx_ops.packed_double_flops"));
-  EXPECT_FALSE(doubtful("pantherlake", "cpu_core", "br_inst_retired.far_branch"));
-  EXPECT_FALSE(doubtful("pantherlake", "cpu_core", "br_inst_retired.all_branches"));
-  EXPECT_FALSE(doubtful("nehalemep", "cpu", "cpu_clk_unhalted.thread"));
-}
-
 }  // namespace
 }  // namespace pmucat::catalog

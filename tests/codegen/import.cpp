@@ -33,19 +33,6 @@ TEST(Import, SaysWhatChangedAndKeepsDroppedNames) {
   EXPECT_EQ(encoded.out, "r3\n");
 }
 
-TEST(Import, DoubtsUmasksThatShareAnEncodingUntilTheyAreCorrected) {
-  const DataFolder folder;
-  const std::string tree = folder.haswellx("tree", R"(
-    {"EventName": "BR.ALL_BRANCHES", "EventCode": "0xc4"}, {"EventName": "BR.FAR", "EventCode": "0xc4"},
-    {"EventName": "BR.OLD", "EventCode": "0xc4", "Deprecated": "1"}, {"EventName": "JUMPS", "EventCode": "0xc4"},
-    {"EventName": "BR.CALL", "EventCode": "0xc4", "UMask": "2"}, {"EventName": "BR.CALLS", "EventCode": "0xc4", "UMask": "2"})");
-  ASSERT_EQ(folder.import_tree(tree).status, 0);
-  EXPECT_EQ(folder.import_tree(tree).out,
-            "doubtful haswellx BR.FAR shares its encoding with another event\n0 added, 0 removed, 0 re-encoded\n");
-  folder.write("data/corrections/none.json", R"([{"EventName": "BR.FAR", "If": "UMask=0", "Set": "UMask=0x40"}])");
-  EXPECT_EQ(folder.import_tree(tree).out, "0 added, 0 removed, 0 re-encoded\n");
-}
-
 TEST(Import, GivesARenamedModelItsOldEventsAndInsistsOnItsOldName) {
   const DataFolder folder;
   ASSERT_EQ(folder.import_tree(folder.haswellx("old", R"({"EventName": "OLD", "EventCode": "1"})")).status, 0);

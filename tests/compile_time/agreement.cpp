@@ -35,7 +35,9 @@ std::vector<std::string> core_names(const char* name) {
     for (const catalog::Entry entry : all.entries_of(event)) {
       const catalog::Table& table = all.tables[entry.table];
       if (&all.models[table.model] != model || !table.core) continue;
-      if (all.traits_of(entry).origin != catalog::Origin::libpfm) names.emplace_back(all.text_of(event));
+      const catalog::Traits& traits = all.traits_of(entry);
+      if (traits.refusal != 0 || traits.filters != 0) continue;  // compiler.cpp has these.
+      if (traits.origin != catalog::Origin::libpfm) names.emplace_back(all.text_of(event));
     }
   }
   return names;
@@ -98,6 +100,7 @@ static_assert(attr_of<"skylakex">("uops_issued.stall_cycles", {.cmask = 2, .inv 
 static_assert(attr_of<"alderlake", "cpu_core">("instructions").config == 0x4'0000'0001);
 static_assert(attr_of<"amdzen4">("PORTABLE::llc_load_misses", {.cmask = 1}).config == 0x100'dc43);
 static_assert(attr_of<"alderlake", "cpu_core">("portable::l1d_fills").config == 0x151);
+static_assert(attr_of<"skylakex">("offcore_response", {.terms = {{"offcore_rsp", 0x10001}}}).config1 == 0x10001);
 static_assert(attr_of<"u74">("icache_retired").config == 0x102);
 static_assert(attr_of<"znver4">("ex_ret_instr").config == 0xc0);
 static_assert(attr_of<"neoverse-n2">("l1d_cache").config == 4);

@@ -15,7 +15,9 @@ Outcome compile(const std::string& code, const std::string& object) {
   return run(
       {CXX_COMPILER, "-std=c++20", "-O0", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-I" + source + "/lib/include",
        "-I" + source + "/catalog/include", "-I" + build + "/generated/include", "-c", "-o", object, "-x", "c++", "-"},
-      "#include <pmucat/models/alderlake.hpp>\n#include <pmucat/models/skylakex.hpp>\n" + code);
+      "#include <pmucat/models/alderlake.hpp>\n#include <pmucat/models/amdzen6.hpp>\n#include "
+      "<pmucat/models/skylakex.hpp>\n" +
+          code);
 }
 
 TEST(CompileTime, AMistakeFailsToCompileWithItsReason) {
@@ -28,6 +30,8 @@ TEST(CompileTime, AMistakeFailsToCompileWithItsReason) {
       {R"(<"skylakex">("l2_rqsts.miss", {.terms = {{"cmsk", 1}}}))", "the_pmu_has_no_field_of_this_name"},
       {R"(<"skylakex">("l2_rqsts.miss", {.cmask = 1, .terms = {{"cmask", 2}}}))", "same_bits_different_values"},
       {R"(<"skylakex">("l2_rqsts.miss", {.period = 1, .freq = 1}))", "a_period_or_a_freq"},
+      {R"(<"skylakex">("offcore_response"))", "this_event_needs_a_value_for_offcore_rsp"},
+      {R"(<"amdzen6">("fp_ret_sse_avx_ops.packed_half_flops"))", "the_table_has_wrong_bits_for_this_event"},
       {R"(<"skylakex">("cycles", {.cmask = 1}))", "a_generic_event_has_no_such_field"},
       {R"(<"skylakex", "cpu_atom">("cycles"))", "the_model_has_no_core_pmu_of_this_name"},
       {R"(<"alderlake">("br_inst_retired.all_branches"))", "several_core_types_have_this_event"},

@@ -32,10 +32,6 @@ TEST(Notes, SayThatAnUnknownIdIsAKnownOneInDecimal) {
   EXPECT_THAT(notes(model("GenuineIntel-6-143-8")).at(0).message, testing::HasSubstr("sapphirerapids"));
 }
 
-TEST(Notes, DoubtEventsThatShareOneEncoding) {
-  EXPECT_EQ(note_codes("amdzen6", "fp_ret_sse_avx_ops.packed_half_flops"), "doubtful_encoding");
-}
-
 // Intel's tables number Skylake-X's banks 0 to 15, and give each of Ivy Bridge-EP's a bit.
 TEST(Notes, DoubtOredUmasksThatAreNumbers) {
   for (const char* cpu : {"haswellx", "broadwellx", "broadwellde", "skylakex", "cascadelakex"}) {

@@ -8,6 +8,10 @@
 namespace pmucat::test {
 namespace {
 
+bool is_refused_alone(const Machine& machine, const catalog::Traits& traits, std::string_view name) {
+  return traits.refusal != 0 || (traits.filters != 0 && encoded(machine, name) == "missing_parameter");
+}
+
 /// Calls `check(machine, table, name)` for every vendor event of every model.
 template <typename Check>
 void for_every_event(const Check& check) {
@@ -19,6 +23,7 @@ void for_every_event(const Check& check) {
     for (const catalog::Entry entry : catalog.entries_of(name)) {
       if (catalog.traits_of(entry).origin != catalog::Origin::vendor) continue;
       const catalog::Table& table = catalog.tables[entry.table];
+      if (is_refused_alone(machines[table.model], catalog.traits_of(entry), catalog.text_of(name))) continue;
       SCOPED_TRACE(machines[table.model].model());
       check(machines[table.model], table, std::string(catalog.text_of(name)));
       ASSERT_FALSE(testing::Test::HasFailure());

@@ -62,7 +62,7 @@ TEST(IntelSpelling, TakesTheSuffixesOfMetricFiles) {
   expect_encodings(model("skylakex"),
                    {{"UOPS_EXECUTED.THREAD:c1:i1:e1", "4:0x18401b1"},
                     {"UOPS_EXECUTED.THREAD:u0x03:SUP", "4:0x3b1 -u -h"},
-                    {"UNC_CHA_TOR_OCCUPANCY.IA_MISS:c1", "uncore_cha:0x1002136"},
+                    {"UNC_CHA_TOR_OCCUPANCY.IA_MISS:c1", "uncore_cha:0x1002136 c1=0x3b00000000"},
                     {"UNC_CHA_TOR_INSERTS.IA_MISS:filter1=0x40433", "uncore_cha:0x2135 c1=0x4043300000000"}});
   expect_encodings(model("haswellx"),
                    {{"UNC_C_TOR_INSERTS.OPCODE:opc=0x1c8:tid=0x3e", "uncore_cbox:0x80135 c1=0x1c8000000000003e"}});

@@ -37,7 +37,8 @@ TEST(DecodeRoundTrip, EveryEventOfEveryModelGivesItsNameBack) {
     std::map<std::string, std::set<std::string_view>> names;
     for (const EventInfo& event : list_events(machine).value()) {
       if (event.model.empty() || count++ % stride != 0) continue;
-      ASSERT_TRUE(event.encoding) << info.name << ": " << event.name;
+      ASSERT_TRUE(event.encoding || !machine.encode_all(event.name)) << info.name << ": " << event.name;
+      if (!event.encoding) continue;
       const auto [item, is_new] = names.try_emplace(canonical(*event.encoding));
       if (is_new) item->second = checked_names(machine, item->first, *event.encoding);
       ASSERT_TRUE(item->second.contains(event.encoding->name)) << info.name << ": " << event.name;
@@ -50,7 +51,8 @@ TEST(DecodeRoundTrip, WhateverTheBitsEachAnswerEncodesBackToThem) {
   std::mt19937_64 random(11);
   for (const char* cpu : {"skylakex", "lunarlake", "amdzen4", "neoverse-n1", "power10"}) {
     const Machine machine = model(cpu);
-    const auto events = list_events(machine, {.pattern = "_"}).value();
+    auto events = list_events(machine, {.pattern = "_"}).value();
+    std::erase_if(events, [](const EventInfo& event) { return !event.encoding; });
     for (int round = 0; round < 200; ++round) {
       Encoding encoding = *events[random() % events.size()].encoding;
       // Any bits but those that only a register has.

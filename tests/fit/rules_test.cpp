@@ -128,6 +128,7 @@ TEST(FitRules, EveryGroupOfASplitFitsAndNoEventIsLost) {
   for (const char* cpu : {"haswell", "skylakex", "icelakex", "sapphirerapids", "meteorlake", "amdzen4", "power10"}) {
     const Machine machine = model(cpu);
     auto events = list_events(machine, {.pattern = "_", .pmu = "cpu*"}).value();
+    std::erase_if(events, [](const EventInfo& event) { return !event.encoding; });
     for (int round = 0; round < 10; ++round) {
       std::string text = events[random() % events.size()].name;
       for (int i = 1; i < 16; ++i) text += ',' + events[random() % events.size()].name;
@@ -148,7 +149,8 @@ TEST(FitRules, EveryIntelEventFitsAloneAndNearlyAlwaysWhereItsVendorSays) {
   for (const char* cpu : {"sandybridge", "ivybridge", "haswell", "broadwellde", "icelakex", "sapphirerapids",
                           "lunarlake", "pantherlake", "novalake"}) {
     const Machine machine = model(cpu);
-    const auto events = list_events(machine, {.pattern = "_", .pmu = "cpu*"}).value();
+    auto events = list_events(machine, {.pattern = "_", .pmu = "cpu*"}).value();
+    std::erase_if(events, [](const EventInfo& event) { return !event.encoding; });
     std::size_t outside = 0;
     for (const EventInfo& event : events) {
       const Fit result = fit(machine, event.pmu + '/' + event.name + '/', {.smt = true, .watchdog = false}).value();

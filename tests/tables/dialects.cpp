@@ -26,6 +26,17 @@ TEST(IntelTree, EncodesTheCoreOfAModelThatNoRuleKnows) {
   }
 }
 
+TEST(IntelTree, GetsTheFiltersAndRefusalsOfItsModel) {
+  const std::string events = R"(
+    {"Unit": "CBO", "EventName": "UNC_C.LOOKUP", "EventCode": "0x34", "UMask": "0x3", "Filter": "CBoFilter0[23:17]"},
+    {"Unit": "CBO", "EventName": "UNC_C.OPCODE", "EventCode": "0x35", "UMask": "0x1", "Filter": "CBoFilter1[28:20]"},
+    {"Unit": "HA", "EventName": "UNC_H.MATCH", "EventCode": "0x20", "UMask": "0x2", "Filter": "HA_OpcodeMatch[5:0]"})";
+  expect_encodings(with_tables("haswellx", {IntelTree("", events, "haswellx").path()}),
+                   {{"unc_c.lookup", "uncore_cbox:0x334 c1=0xfe0000"},
+                    {"unc_c.opcode", "missing_parameter"},
+                    {"unc_h.match", "unsupported"}});
+}
+
 TEST(IntelTree, EncodesUncoreEventsByTheModelsLayout) {
   const std::string events = R"(
     {"Unit": "IIO", "EventName": "UNC_IIO.A", "EventCode": "0x83", "UMask": "1", "PortMask": "0x01", "FCMask": "0x07",

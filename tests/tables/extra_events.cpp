@@ -15,7 +15,7 @@ TEST(ExtraEvents, AddToTheModelAndReplaceItsNames) {
   expect_encodings(with_tables("skylakex", {file}), {{"my.stalls", "4:0x140014a3"},
                                                      {"l2_rqsts.miss", "4:0x2124"},
                                                      {"l2_rqsts.all_demand_miss", "4:0x2724"},
-                                                     {"my.tor", "uncore_cha:0x2135 c1=0x4040000000000"}});
+                                                     {"my.tor", "uncore_cha:0x2135 c1=0x4043300000000"}});
 }
 
 TEST(ExtraEvents, MayBeInAnyVendorsShape) {

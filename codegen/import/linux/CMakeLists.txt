@@ -1,1 +1,1 @@
-pmucat_codegen_program(pmucat-import changes.cpp main.cpp shared_encodings.cpp tree_copy.cpp)
+pmucat_codegen_program(pmucat-import changes.cpp main.cpp tree_copy.cpp)

@@ -4,7 +4,6 @@
 
 #include "catalog/cpu.hpp"
 #include "codegen/import/linux/changes.hpp"
-#include "codegen/import/linux/shared_encodings.hpp"
 #include "codegen/import/linux/tree_copy.hpp"
 #include "codegen/tables/file.hpp"
 #include "codegen/tables/json.hpp"
@@ -15,9 +14,6 @@
 
 namespace pmucat::codegen {
 namespace {
-
-/// Corrections apply in the order of their files' names, and these must come last.
-constexpr std::string_view doubts_file = "corrections/shared-encodings.json";
 
 std::string tree_in(const std::string& path) {
   std::string tree = find_linux_tree(path);
@@ -44,26 +40,18 @@ void check_model_names(std::span<const Model> before, std::span<const Listing> a
 void refresh(const std::string& data, const std::string& tree) {
   const std::string current = data + "/linux";
   const std::string staged = data + "/linux.new";
-  std::vector<RuleFile> rule_files = read_rule_files(data);
-  const std::vector<Model> before = build_models(current, Rules(rule_files), [](const std::string&) {});
+  const Rules rules(read_rule_files(data));
+  const std::vector<Model> before = build_models(current, rules, [](const std::string&) {});
 
   std::filesystem::remove_all(staged);
   copy_tree(tree, current, staged);
-  std::erase_if(rule_files, [](const RuleFile& file) { return file.name == doubts_file; });
-  const std::vector<Record> doubts = find_shared_encodings(list_linux_tree(staged), Rules(rule_files));
-  const std::vector<Model> after = build_models(staged, Rules(rule_files), [](const std::string& message) {
-    std::fprintf(stderr, "warning: %s\n", message.c_str());
-  });
+  const std::vector<Model> after = build_models(
+      staged, rules, [](const std::string& message) { std::fprintf(stderr, "warning: %s\n", message.c_str()); });
 
-  check_model_names(before, list_source(staged, Rules(rule_files)));
+  check_model_names(before, list_source(staged, rules));
 
   std::filesystem::remove_all(current);
   std::filesystem::rename(staged, current);
-  write_file(data + "/" + std::string(doubts_file), to_json(doubts));
-  for (const Record& doubt : doubts) {
-    const std::string event = concat({doubt["Model"], " ", doubt["EventName"]});
-    std::printf("doubtful %s shares its encoding with another event\n", event.c_str());
-  }
   std::fputs(describe_changes(before, after).c_str(), stdout);
 }
 

@@ -67,6 +67,8 @@ namespace refusal {
 [[noreturn]] inline void give_a_period_or_a_freq_but_not_both() { __builtin_trap(); }
 [[noreturn]] inline void this_pmu_gets_its_type_at_boot_so_use_encoding_of() { __builtin_trap(); }
 [[noreturn]] inline void this_event_sets_config3_so_use_encoding_of() { __builtin_trap(); }
+[[noreturn]] inline void this_event_needs_a_value_for_offcore_rsp() { __builtin_trap(); }
+[[noreturn]] inline void the_table_has_wrong_bits_for_this_event_and_pmu_encode_says_why() { __builtin_trap(); }
 }  // namespace refusal
 
 /// An event on one PMU, with the user's values in its fields.
@@ -141,6 +143,8 @@ template <std::size_t count>
   set_term(event, {"edge", modifiers.edge}, given);
   set_term(event, {"inv", modifiers.inv}, given);
   for (const Modifiers::Term& term : modifiers.terms) set_term(event, term, given);
+  if (event.row.refused != 0) refusal::the_table_has_wrong_bits_for_this_event_and_pmu_encode_says_why();
+  if (event.row.needs_config1 != 0 && event.row.config[1] == 0) refusal::this_event_needs_a_value_for_offcore_rsp();
   return event;
 }
 

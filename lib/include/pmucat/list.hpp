@@ -20,7 +20,7 @@ struct EventInfo {
   std::string counters;               ///< Those that the table allows, as in "general 0-3"; empty if it does not say
   std::string_view precise = "";      ///< Precise sampling is "impossible", "possible" or "required"; empty if not said
   std::string_view description = "";  ///< A brief line, then perhaps a longer one. Only `search_events` gives it
-  /// On the PMU's first instance. Empty if this machine's kernel cannot express the event.
+  /// On the PMU's first instance. Empty if the name alone does not encode; `Machine::encode` says why.
   std::optional<Encoding> encoding;
 };
 

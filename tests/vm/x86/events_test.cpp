@@ -210,7 +210,7 @@ std::vector<EventInfo> events_of(const Machine& catalogue) {
   const std::vector<std::string> pmus = simulated_pmus();
   std::vector<EventInfo> events = list_events(catalogue).value();
   std::erase_if(events, [&](const EventInfo& event) {
-    return std::ranges::count(pmus, event.pmu == "amd_umc" ? "amd_umc_0" : event.pmu) == 0;
+    return !event.encoding || std::ranges::count(pmus, event.pmu == "amd_umc" ? "amd_umc_0" : event.pmu) == 0;
   });
   return events;
 }

@@ -46,6 +46,8 @@ struct ConstantRow {
   std::uint64_t unit = 0;
   std::uint64_t deprecated = 0;
   std::uint64_t vendors = 0;  ///< The vendor gave the name, not the driver
+  std::uint64_t needs_config1 = 0;
+  std::uint64_t refused = 0;
 };
 
 /// Each model's header specialises this with its own `name` and an array `tables`.
@@ -94,7 +96,7 @@ struct ConstantModel {
     while (*++line > ' ') value = value * 16 + static_cast<std::uint64_t>(*line - (*line <= '9' ? '0' : 'a' - 10));
     return value;
   };
-  return {{next(), next(), next(), next()}, next(), next(), next(), next()};
+  return {{next(), next(), next(), next()}, next(), next(), next(), next(), next(), next()};
 }
 
 /// The PERF_COUNT_HW_* number of one of the kernel's generic events; -1 for any other name.

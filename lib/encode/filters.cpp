@@ -1,0 +1,52 @@
+#include "lib/encode/filters.hpp"
+
+#include "lib/syntax/text.hpp"
+
+namespace pmucat::encode {
+namespace {
+
+/// See catalog::Traits::filters.
+std::vector<std::string_view> filters_of(const machine::PmuEvent& event) {
+  if (event.entry == nullptr) return {};
+  const catalog::Catalog& catalog = event.pmu->catalog;
+  return syntax::split(catalog.text(catalog.traits_of(*event.entry).filters));
+}
+
+/// The bits of config1 that the event's table has for these comma-separated fields.
+std::uint64_t bits_of(const machine::PmuEvent& event, std::string_view fields) {
+  const catalog::Catalog& catalog = event.pmu->catalog;
+  std::uint64_t bits = 0;
+  for (const std::string_view name : syntax::split(fields, ",")) {
+    for (const catalog::LayoutField& row : catalog.fields_of(catalog.tables[event.entry->table])) {
+      if (name == catalog.text(catalog.terms[row.term])) bits |= row.mask;
+    }
+  }
+  return bits;
+}
+
+}  // namespace
+
+void clear_replaced_filters(const machine::PmuEvent& event, std::uint64_t given, Encoding& encoding) {
+  for (const std::string_view fields : filters_of(event)) {
+    if ((encoding.config[1] & given & bits_of(event, fields)) == 0) continue;
+    encoding.config[1] &= given | ~bits_of(event, fields.substr(0, fields.find(',')));
+  }
+}
+
+Result<void> check_filters(const machine::PmuEvent& event, Span span, const Encoding& encoding) {
+  for (const std::string_view fields : filters_of(event)) {
+    if ((encoding.config[1] & bits_of(event, fields)) != 0) continue;
+    const std::string name(event.pmu->catalog.text_of(*event.name));
+    std::string choices;
+    for (const std::string_view field : syntax::split(fields, ",")) {
+      choices.append(choices.empty() ? "" : " or ").append(field);
+    }
+    return Error{Code::missing_parameter,
+                 syntax::quoted(name) + " counts what matches " + choices + ", which is 0; give it a value, as in " +
+                     name + '/' + std::string(fields.substr(0, fields.find(','))) + "=VALUE/",
+                 span};
+  }
+  return {};
+}
+
+}  // namespace pmucat::encode
