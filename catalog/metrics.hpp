@@ -23,11 +23,12 @@ struct MetricRow {
 enum class MetricKind : std::uint8_t {
   user,
   vendor,
-  soc,       ///< Of systems on a chip; each row has a `compat`
-  common,    ///< What Linux gives to every CPU
-  portable,  ///< The project's own
-  latency,   ///< No metrics: an event's name, and its mean retire latency as the formula
-  fault,     ///< No metrics: a vendor's metric is wrong if it has this name and its formula holds this text
+  soc,         ///< Of systems on a chip; each row has a `compat`
+  common,      ///< What Linux gives to every CPU
+  portable,    ///< The project's own
+  latency,     ///< No metrics: an event's name, and its mean retire latency as the formula
+  fault,       ///< No metrics: a vendor's metric is wrong if it has this name and its formula holds this text
+  correction,  ///< No metrics: in formulas of the metrics that match this name, `threshold` replaces this text
 };
 
 struct MetricSet {

@@ -59,6 +59,9 @@ PackedMetrics gather_metrics(const std::string& data_folder, const std::string& 
   std::erase_if(metrics, [](const Record& metric) { return metric["MetricExpr"].empty(); });
   lists.push_back({catalog::MetricKind::portable, "", std::move(metrics)});
   lists.push_back({catalog::MetricKind::fault, "", read_json(data_folder + "/metrics/faults.json").records});
+  std::vector<Record> corrections = read_json(data_folder + "/metrics/corrections.json").records;
+  for (Record& correction : corrections) correction.set("MetricThreshold", std::string(correction["Replacement"]));
+  lists.push_back({catalog::MetricKind::correction, "", std::move(corrections)});
   return pack_metrics(lists);
 }
 

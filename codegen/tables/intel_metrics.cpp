@@ -37,16 +37,29 @@ constexpr std::pair<std::string_view, std::string_view> perf_spellings[] = {
     {"SYSTEM_TSC_FREQ", "#system_tsc_freq"},
     {"system.sockets[0].cpus.count * system.socket_count", "#num_cpus_online"},
     {"#NA", "NaN"},
+    {"> =", ">="},
+    {"< =", "<="},
     {"&&", "&"},
     {"||", "|"},
 };
+
+/// The top-down formulas write SYSTEM_TSC_FREQ for the ticks of one CPU's TSC during the run. Where the frequency is
+/// not known, the second branch makes a plan count `msr/tsc/`, from which a file of counts gives it.
+constexpr std::string_view ticks_of_one_cpu =
+    "(#system_tsc_freq * duration_time if #system_tsc_freq > 0 else msr@tsc@)";
+
+/// What the mean instance of an uncore PMU counted, summed over the packages.
+std::string of_one_instance(std::string_view event) { return concat({"(", event, " / source_count(", event, "))"}); }
 
 std::string perf_spelling(std::string_view name) {
   for (const auto& [intel, perf] : perf_spellings) {
     if (name == intel) return std::string(perf);
   }
-  constexpr std::string_view latency = ":retire_latency";
-  return name.ends_with(latency) ? concat({name.substr(0, name.size() - latency.size()), ":R"}) : std::string(name);
+  const std::string_view event = name.substr(0, name.rfind(':'));
+  if (name.ends_with(":retire_latency")) return concat({event, ":R"});
+  if (name.ends_with(":percore")) return concat({event, "@percore@"});
+  if (name.ends_with(":one_unit")) return concat({"(", of_one_instance(event), " / #num_packages)"});
+  return std::string(name);
 }
 
 /// What is not understood stays as it is, for the formula's parser to refuse with its position.
@@ -54,11 +67,18 @@ std::string rewritten(std::string_view formula, const Spellings& aliases) {
   constexpr std::string_view word = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.#";
   std::string text;
   while (!formula.empty()) {
-    const bool doubled = formula.starts_with("&&") || formula.starts_with("||");
-    const std::size_t size = doubled ? 2 : std::clamp<std::size_t>(formula.find_first_not_of(word), 1, formula.size());
+    std::size_t size = std::clamp<std::size_t>(formula.find_first_not_of(word), 1, formula.size());
+    for (const std::string_view sign : {"&&", "||", "> =", "< ="}) {
+      if (formula.starts_with(sign)) size = sign.size();
+    }
     const auto alias = aliases.find(formula.substr(0, size));
-    text += alias != aliases.end() ? alias->second : perf_spelling(formula.substr(0, size));
+    std::string spelling = alias != aliases.end() ? alias->second : perf_spelling(formula.substr(0, size));
     formula.remove_prefix(size);
+    if (constexpr std::string_view first = "[0]"; formula.starts_with(first)) {
+      spelling = of_one_instance(spelling);
+      formula.remove_prefix(first.size());
+    }
+    text += spelling;
   }
   return text;
 }
@@ -67,9 +87,8 @@ std::string formula_of(const JsonTree& metric) {
   Spellings aliases;
   for (const JsonTree& event : metric["Events"].items) aliases[event["Alias"].text] = perf_spelling(event["Name"].text);
   for (const JsonTree& constant : metric["Constants"].items) {
-    // The top-down formulas give this name to the count of TSC ticks.
     const bool ticks = metric["Category"].text == "TMA" && constant["Name"].text == "SYSTEM_TSC_FREQ";
-    aliases[constant["Alias"].text] = perf_spelling(ticks ? "TSC" : constant["Name"].text);
+    aliases[constant["Alias"].text] = ticks ? std::string(ticks_of_one_cpu) : perf_spelling(constant["Name"].text);
   }
   return rewritten(metric["Formula"].text, aliases);
 }

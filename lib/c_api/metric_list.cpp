@@ -40,7 +40,8 @@ Result<MetricOptions> metric_options_of(const pmucat_metric_options* options, st
 
 int report_value(const MetricValue& value, pmucat_metric_value& out, pmucat_error* error) noexcept {
   if (!value.value) return report(Code::no_value, value.reason.data(), error);
-  out = {*value.value, value.over_threshold ? int{*value.over_threshold} : -1, value.multiplexed};
+  out = {*value.value, value.over_threshold ? int{*value.over_threshold} : -1, value.multiplexed, value.impossible,
+         value.user_mode};
   return PMUCAT_OK;
 }
 

@@ -14,7 +14,7 @@ void fill_metric_report(pmucat_metric_report& handle, pmucat::MetricReport& made
   const pmucat::MetricReport& report = handle.report = std::move(made);
   pmucat::c_api::fill_metrics(handle.metrics, report.metrics);
   for (const pmucat::MetricRow& row : report.rows) {
-    handle.add({row.time.value_or(std::numeric_limits<double>::quiet_NaN()), row.place.c_str()});
+    handle.add({row.time.value_or(std::numeric_limits<double>::quiet_NaN()), row.place.c_str(), row.run});
   }
 }
 

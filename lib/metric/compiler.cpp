@@ -1,6 +1,9 @@
 #include "lib/metric/compiler.hpp"
 
+#include <linux/perf_event.h>
+
 #include <algorithm>
+#include <cmath>
 
 #include "catalog/name.hpp"
 #include "lib/metric/events.hpp"
@@ -8,6 +11,8 @@
 
 namespace pmucat::metric {
 namespace {
+
+constexpr unsigned max_instances = 256;
 
 Error too_large() {
   return {Code::too_long, "with the metrics that it names written out, a formula has at most " +
@@ -22,28 +27,62 @@ void collect_inputs(const Program& program, Index at, std::vector<Index>& inputs
   for (std::size_t i = 0; i < operand_count(node.op); ++i) collect_inputs(program, node.operands[i], inputs);
 }
 
-void add_once(std::vector<Note>& notes, const Note& note) {
-  if (std::ranges::find(notes, note.message, &Note::message) == notes.end()) notes.push_back(note);
+/// `2^20` was meant as a power, and an exclusive or would make 0 of it.
+Result<void> refuse_powers(const Formula& formula) {
+  for (const Expression& expression : formula) {
+    if (expression.op != Op::one_of) continue;
+    for (std::size_t i = 0; i < 2; ++i) {
+      const Expression* operand = &formula[expression.operands[i]];
+      while (operand->op == Op::negate) operand = &formula[operand->operands[0]];
+      if (operand->op != Op::number || operand->number == 0 || operand->number == 1) continue;
+      return Error{Code::syntax,
+                   "^ is an exclusive or of 0 and 1; for a power, write its value, such as 1e9 or 1048576",
+                   operand->word};
+    }
+  }
+  return {};
 }
 
-bool is_true_or_false(const Expression& expression) {
-  if (expression.op == Op::number) return expression.number == 0 || expression.number == 1;
-  constexpr Op conditions[] = {Op::less, Op::greater, Op::both, Op::either, Op::one_of, Op::has_event, Op::cpu_is};
-  return std::ranges::find(conditions, expression.op) != std::end(conditions);
+bool is_software(const Input& input, std::uint64_t config) {
+  return !input.encodings.empty() && input.encodings.front().type == PERF_TYPE_SOFTWARE &&
+         input.encodings.front().config[0] == config;
 }
 
-/// As in `2^20`, but not in `has_event(slots) ^ 1`. The formula must be one that parses.
-bool seems_to_raise_to_a_power(std::string_view text) {
-  if (text.find('^') == std::string_view::npos) return false;
-  const Formula formula = parse_formula(text).value();
-  return std::ranges::any_of(formula, [&](const Expression& expression) {
-    return expression.op == Op::one_of && !is_true_or_false(formula[expression.operands[1]]);
-  });
+bool leaves_out_kernel(const Input& input) {
+  // The clocks run on in the kernel, whatever the event asks for.
+  if (is_software(input, PERF_COUNT_SW_TASK_CLOCK) || is_software(input, PERF_COUNT_SW_CPU_CLOCK)) return false;
+  return !input.encodings.empty() && input.encodings.front().exclude_kernel;
 }
 
 }  // namespace
 
 void Compiler::add(const Definition& definition) {
+  const bool repeats = definition.formula().find('?') != std::string_view::npos && !literals_.given("instance");
+  repeats ? add_instances(definition) : add_for_core_types(definition);
+}
+
+/// As in perf, the metrics are called NAME_0, NAME_1 and so on. A file of counts has as many as it has lines for.
+void Compiler::add_instances(const Definition& definition) {
+  const bool of_cores = definition.formula().find("core\\=?") != std::string_view::npos;
+  const auto count = instance_count(machine::System::of(machine_), of_cores);
+  const auto exists = [&] {
+    if (!is_counted_) return instance_ < count.value_or(1);
+    const auto value = compile_metric(definition, definition.core_type);
+    return value && std::ranges::any_of(program.parts[part_for(value->node)].inputs, [&](Index input) {
+             return program.inputs[input].kind == Input::Kind::event && is_counted_(program.inputs[input]);
+           });
+  };
+  for (instance_ = 0; instance_ == 0 || (instance_ < max_instances && exists()); ++instance_) {
+    add_on(definition, definition.core_type);
+    program.metrics.back().name += "_" + std::to_string(instance_);
+  }
+  instance_ = 0;
+  if (count || is_counted_) return;
+  program.metrics.back().notes.push_back(
+      {"first_instance", "taking the first chip or core for the ? in events; set instance=N for another"});
+}
+
+void Compiler::add_for_core_types(const Definition& definition) {
   const machine::Pmus& cores = machine::System::of(machine_).cores();
   if (definition.core_type != nullptr || cores.size() == 1) return add_on(definition, definition.core_type);
   const auto whole = compile_metric(definition, nullptr);
@@ -65,16 +104,14 @@ void Compiler::add_on(const Definition& definition, CoreType core_type) {
   for (const std::string& literal : value->assumed) {
     metric.notes.push_back({"assumed_literal", "taking " + literal + ", since it is not set"});
   }
-  if (seems_to_raise_to_a_power(metric.formula)) {
-    metric.notes.push_back({"doubtful_operator", "the ^ in " + metric.name +
-                                                     " is an exclusive or, as in perf, and gives 0 or 1; "
-                                                     "for a power, write the number, such as 1e9 or 1048576"});
-  }
+  // A user's own percentage may be a ratio of any size.
+  const bool is_percentage = metric.unit.starts_with('%') || metric.unit.starts_with("percent");
+  compiled.is_share = is_percentage && (metric.level != 0 || definition.kind != catalog::MetricKind::user);
   for (const Index index : program.parts[*compiled.value].inputs) {
     const Input& input = program.inputs[index];
     if (input.kind == Input::Kind::event) metric.events.push_back(input.text);
-    for (const Note& note : input.notes) add_once(metric.notes, note);
   }
+  program.add_notes_of_inputs(program.metrics.size() - 1);
   if (metric.threshold.empty()) return;
   if (const auto threshold = compile_text(definition, core_type, &compiled)) {
     compiled.threshold = compiled.parts.emplace_back(part_for(threshold->node));
@@ -86,7 +123,7 @@ void Compiler::add_on(const Definition& definition, CoreType core_type) {
 }
 
 Result<Compiler::Outcome> Compiler::compile_metric(const Definition& definition, CoreType core_type) {
-  const auto [entry, is_new] = metrics_.try_emplace({&definition, core_type});
+  const auto [entry, is_new] = metrics_.try_emplace({&definition, core_type, instance_});
   if (!is_new && entry->second) return *entry->second;
   if (!is_new) return Error{Code::conflict, syntax::quoted(definition.name()) + " is defined in terms of itself"};
   const std::string_view fault = definitions_.fault(definition);
@@ -107,15 +144,21 @@ Result<Compiler::Outcome> Compiler::compile_text(const Definition& definition, C
       threshold_of != nullptr ? definition.tables->text(definition.row->threshold) : definition.formula();
   const auto formula = parse_formula(text);
   if (!formula) return formula.error();
+  if (auto checked = refuse_powers(*formula); !checked) return std::move(checked).error();
   Frame frame{text, *formula, definition.kind, core_type, threshold_of};
   const auto node = compile(frame, static_cast<Index>(formula->size() - 1));
   if (!node) return node.error();
+  // The 0 of `x / cycles if has_event(x) else 0` is no measurement.
+  if (frame.chose_by_lack && constant(*node)) return Outcome{unknown("the machine does not have " + frame.lacked)};
   return Outcome{*node, std::move(frame.assumed)};
 }
 
 Result<Index> Compiler::compile(Frame& frame, Index at) {
   const Expression& expression = frame.formula[at];
-  if (expression.op == Op::number) return add_node({.number = expression.number});
+  if (expression.op == Op::number) {
+    return std::isnan(expression.number) ? unknown("its formula gives no value in this case")
+                                         : add_node({.number = expression.number});
+  }
   // A step into another metric takes several times the stack of an operator.
   const Index cost = expression.op == Op::name ? 10 : 1;
   if (depth_ + cost > max_height) return too_large();
@@ -134,7 +177,10 @@ Result<Index> Compiler::compile_operator(Frame& frame, const Expression& express
   if (node.op == Op::choice) {
     auto condition = compile(frame, expression.operands[1]);
     if (!condition) return condition;
-    if (const auto known = constant(*condition)) return compile(frame, expression.operands[*known != 0 ? 0 : 2]);
+    if (const auto known = constant(*condition)) {
+      frame.chose_by_lack = !frame.lacked.empty();
+      return compile(frame, expression.operands[*known != 0 ? 0 : 2]);
+    }
     node.operands[1] = *condition;
   }
   for (std::size_t i = 0; i < operand_count(node.op); ++i) {
@@ -144,8 +190,8 @@ Result<Index> Compiler::compile_operator(Frame& frame, const Expression& express
       node.operands[i] = *operand;
     }
     const Node& operand = program.nodes[node.operands[i]];
-    if (operand.op == Op::number && decides(node.op, operand.number)) {
-      return add_node({.number = calculate(node.op, operand.number, operand.number)});
+    if (operand.op == Op::number && decides(node.op, {operand.number})) {
+      return add_node({.number = calculate(node.op, {operand.number}, {operand.number}).number});
     }
     node.height = std::max(node.height, operand.height + 1);
     node.size += operand.size;
@@ -153,7 +199,10 @@ Result<Index> Compiler::compile_operator(Frame& frame, const Expression& express
   const auto left = constant(node.operands[0]);
   if (left && node.op == Op::negate) return add_node({.number = -*left});
   if (left && operand_count(node.op) == 2) {
-    if (const auto right = constant(node.operands[1])) return add_node({.number = calculate(node.op, *left, *right)});
+    if (const auto right = constant(node.operands[1])) {
+      const Value result = calculate(node.op, {*left}, {*right});
+      return result.known() ? add_node({.number = result.number}) : unknown(result.missing);
+    }
   }
   return add_node(node);
 }
@@ -164,7 +213,7 @@ Result<Index> Compiler::compile_word(Frame& frame, const Expression& expression)
   if (expression.op == Op::cpu_is) {
     const auto matches = cpu_is(machine::System::of(machine_), frame.core_type, event_string(word, 0));
     return matches ? add_node({.number = *matches ? 1.0 : 0.0})
-                   : unknown("the CPU's revision", "name the CPU by its id");
+                   : unknown("the CPU's revision is not known: name the CPU by its id");
   }
   if (expression.op == Op::name) {
     const std::string name = event_string(word, 0);
@@ -174,7 +223,7 @@ Result<Index> Compiler::compile_word(Frame& frame, const Expression& expression)
   auto input = input_for(word, frame.core_type);
   if (!input) return input;
   if (expression.op == Op::name) return add_node({Op::input, {*input}});
-  return compile_function(expression.op, *input);
+  return compile_function(frame, expression.op, *input);
 }
 
 Result<Index> Compiler::compile_reference(Frame& frame, const Definition& definition) {
@@ -198,15 +247,17 @@ Result<Index> Compiler::compile_reference(Frame& frame, const Definition& defini
 Result<Index> Compiler::compile_literal(Frame& frame, const std::string& name) {
   if (!Literals::is_literal(name)) return Error{Code::syntax, "there is no literal " + syntax::quoted("#" + name)};
   const Literal literal = literals_.get(name, frame.core_type);
-  if (!literal.value) return unknown("#" + name, "set " + name + "=NUMBER");
-  if (literal.assumed) frame.assumed.insert(name + (*literal.value != 0 ? "=1" : "=0"));
+  if (!literal.value) return unknown_fact(name);
+  if (literal.assumed) frame.assumed.insert(name + "=0");
   return add_node({.number = *literal.value});
 }
 
-Result<Index> Compiler::compile_function(Op op, Index event) {
+Result<Index> Compiler::compile_function(Frame& frame, Op op, Index event) {
   const Input& input = program.inputs[event];
+  if (op == Op::is_counted) return add_node({.number = (is_counted_ ? is_counted_(input) : !input.error) ? 1.0 : 0.0});
   if (op == Op::has_event) {
     const bool has = is_present(input.encodings) || (is_counted_ && is_counted_(input));
+    if (!has) frame.lacked = input.text;
     return add_node({.number = has ? 1.0 : 0.0});
   }
   const std::string name = op == Op::aggr_nr ? "aggr_nr" : "source_count";
@@ -216,7 +267,11 @@ Result<Index> Compiler::compile_function(Op op, Index event) {
     if (!first.cpu_wide) count = 1;
     if (!count && !first.source.pmu->folder.empty()) count = static_cast<double>(input.encodings.size());
   }
-  const Index value = count ? add_node({.number = *count}) : unknown(name, "set " + name + "=NUMBER");
+  // A command's event is read once. The readings of whole CPUs may be summed in several ways.
+  const bool of_command = literals_.given("target_cpu") == 0.0;
+  if (op == Op::aggr_nr && !count && of_command && !input.encodings.empty() && !input.encodings.front().cpu_wide)
+    count = 1;
+  const Index value = count ? add_node({.number = *count}) : unknown_fact(name);
   // perf counts the event too. A branch that is never taken brings it into the plan.
   const Index always = add_node({.number = 1});
   return add_node(
@@ -232,14 +287,17 @@ const Definition* Compiler::metric_named(const std::string& name, const Frame& f
 }
 
 Result<Index> Compiler::input_for(std::string_view name, CoreType core_type) {
-  const std::string event = event_string(name, static_cast<std::uint64_t>(literals_.given("instance").value_or(0)));
+  const std::string event = event_string(name, instance_);
   if (const auto known = inputs_by_name_.find({event, core_type}); known != inputs_by_name_.end()) return known->second;
   if (inputs_by_name_.size() >= max_inputs) {
     return Error{Code::too_many_events,
                  "the metrics of one call name at most " + std::to_string(max_inputs) + " events"};
   }
   Input input = make_input(machine_, definitions_, event, core_type);
-  if (user_only_) limit_to_user_mode(machine_, input);
+  if (user_only_ && !leaves_out_kernel(input)) {
+    limit_to_user_mode(machine_, input);
+    input.user_mode = leaves_out_kernel(input);
+  }
   if (input.kind != Input::Kind::event && !input.fallback) input.fallback = literals_.given(input.text);
   // A portable event and its vendor's name differ in their notes.
   const std::string key = input.text + (input.notes.empty() ? "" : " " + input.notes.front().message);
@@ -248,10 +306,15 @@ Result<Index> Compiler::input_for(std::string_view name, CoreType core_type) {
   return inputs_by_name_[{event, core_type}] = at->second;
 }
 
-Index Compiler::unknown(const std::string& name, const std::string& remedy) {
-  const auto [at, is_new] = inputs_by_text_.try_emplace(" " + name, static_cast<Index>(program.inputs.size()));
-  if (is_new) program.inputs.push_back({Input::Kind::literal, name, name + " is not known: " + remedy});
+Index Compiler::unknown(const std::string& reason) {
+  const auto [at, is_new] = inputs_by_text_.try_emplace(" " + reason, static_cast<Index>(program.inputs.size()));
+  if (is_new) program.inputs.push_back({.kind = Input::Kind::literal, .missing = reason});
   return add_node({Op::input, {at->second}});
+}
+
+Index Compiler::unknown_fact(const std::string& name) {
+  const bool is_switch = name == "smt_on" || name == "has_pmem";
+  return unknown(name + " is not known: give --set " + name + (is_switch ? "=0 or 1" : "=NUMBER"));
 }
 
 Index Compiler::add_node(const Node& node) {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "lib/metric/definitions.hpp"
 #include "lib/metric/literals.hpp"
@@ -29,16 +30,17 @@ class Compiler {
         user_only_(user_only),
         is_counted_(std::move(is_counted)) {}
 
-  /// Adds the metric to the program, once for each core type if it names none and counts on cores.
+  /// Adds the metric to the program: once for each core type if it names none and counts on cores, and once for each
+  /// chip or core that a `?` in its events stands for.
   void add(const Definition& definition);
 
   Program program;
 
  private:
-  /// A formula as a node, and the literals that were assumed on the way.
+  /// A compiled formula.
   struct Outcome {
     Index node = 0;
-    std::set<std::string> assumed;
+    std::set<std::string> assumed;  ///< The literals that were taken at their default
   };
   /// The formula that is being compiled.
   struct Frame {
@@ -48,9 +50,13 @@ class Compiler {
     CoreType core_type;
     Compiled* threshold_of;  ///< Null unless it is a threshold, in which each metric is a part of its own
     std::set<std::string> assumed;
+    std::string lacked;          ///< The last event for which `has_event` gave 0
+    bool chose_by_lack = false;  ///< That decided an `if`
   };
-  using Key = std::pair<const Definition*, CoreType>;
+  using Key = std::tuple<const Definition*, CoreType, unsigned>;  // The last is `instance_`
 
+  void add_instances(const Definition& definition);
+  void add_for_core_types(const Definition& definition);
   void add_on(const Definition& definition, CoreType core_type);
   Result<Outcome> compile_metric(const Definition& definition, CoreType core_type);
   /// Compiles the definition's formula or, for `threshold_of`, its threshold.
@@ -60,11 +66,13 @@ class Compiler {
   Result<Index> compile_word(Frame& frame, const Expression& expression);
   Result<Index> compile_reference(Frame& frame, const Definition& definition);
   Result<Index> compile_literal(Frame& frame, const std::string& name);
-  Result<Index> compile_function(Op op, Index event);
+  Result<Index> compile_function(Frame& frame, Op op, Index event);
 
   [[nodiscard]] const Definition* metric_named(const std::string& name, const Frame& frame) const;
   Result<Index> input_for(std::string_view name, CoreType core_type);
-  Index unknown(const std::string& name, const std::string& remedy);
+  /// A node whose value is always unknown.
+  Index unknown(const std::string& reason);
+  Index unknown_fact(const std::string& name);
   Index add_node(const Node& node);
   Index part_for(Index root);
   [[nodiscard]] std::optional<double> constant(Index node) const;
@@ -79,6 +87,7 @@ class Compiler {
   std::map<std::string, Index> inputs_by_text_;
   std::map<Index, Index> parts_by_root_;
   Index depth_ = 0;
+  unsigned instance_ = static_cast<unsigned>(literals_.given("instance").value_or(0));  ///< What `?` stands for
 };
 
 /// The program for a list of metrics and groups. A name that is unknown becomes a metric with an error.

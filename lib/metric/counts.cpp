@@ -5,159 +5,22 @@
 #include <cmath>
 #include <span>
 
+#include "lib/metric/count_formats.hpp"
 #include "lib/syntax/text.hpp"
 
 namespace pmucat::metric {
 namespace {
 
-using Cells = std::vector<std::string_view>;
+constexpr std::string_view report_heading = "Performance counter stats for";
 
-bool is_whole_number(std::string_view text) {
-  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
-}
+bool holds(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
-/// With a decimal point or comma.
-std::optional<double> decimal_in(std::string_view text) {
-  std::string digits(text);
-  std::ranges::replace(digits, ',', '.');
-  double number = 0;
-  const auto [end, failure] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-  const bool whole = failure == std::errc() && end == digits.data() + digits.size();
-  return whole && std::isfinite(number) && number >= 0 ? std::optional(number) : std::nullopt;
-}
-
-/// As a spreadsheet groups thousands: "2,000,000", "2.000.000", "2 000" or "1,234.50".
-bool is_grouped_number(std::string_view text) {
-  const std::size_t mark = text.find_first_not_of("0123456789");
-  if (mark == 0 || mark > 3 || text.find_first_not_of("0123456789.,' ") != std::string_view::npos) return false;
-  return text.size() >= mark + 4 && is_whole_number(text.substr(mark + 1, 3)) && !decimal_in(text);
-}
-
-bool is_count(std::string_view cell) {
-  return cell.starts_with("<not ") || decimal_in(cell) || is_grouped_number(cell);
-}
-
-/// A spreadsheet puts quotes around a cell that holds the separator.
-Cells cells_of(std::string_view line, std::string_view separator) {
-  Cells cells;
-  while (true) {
-    const std::size_t closing = line.starts_with('"') ? line.find('"', 1) : std::string_view::npos;
-    const bool quoted = closing != std::string_view::npos;
-    const std::size_t end = line.find(separator, quoted ? closing : 0);
-    cells.push_back(syntax::trimmed(quoted ? line.substr(1, closing - 1) : line.substr(0, end)));
-    if (end == std::string_view::npos) return cells;
-    line.remove_prefix(end + separator.size());
-  }
-}
-
-/// Before the count may come a time, a place, and the number of CPUs in that place.
-void read_prefix(std::span<const std::string_view> cells, CountLine& line) {
-  if (!cells.empty() && decimal_in(cells.front())) {
-    line.time = decimal_in(cells.front());
-    line.of_interval = true;
-    cells = cells.subspan(1);
-  }
-  if (!cells.empty()) line.place = cells.front();
-}
-
-/// After the event may come a cgroup and a variance, and then come the time and the percentage that it ran.
-void read_suffix(std::span<const std::string_view> cells, CountLine& line) {
-  for (std::size_t i = 0; i + 1 < cells.size(); ++i) {
-    if (i == 0 && !cells[0].empty() && !decimal_in(cells[0]) && !cells[0].ends_with('%')) {
-      line.place.append(line.place.empty() ? "" : " ").append(cells[0]);
-    }
-    const auto percent = decimal_in(cells[i + 1]);
-    if (!is_whole_number(cells[i]) || !percent) continue;
-    line.running = decimal_in(cells[i]).value_or(0);
-    line.multiplexed = *percent < 100;
-    return;
-  }
-}
-
-std::optional<CountLine> read_csv(std::string_view text, std::string_view separator) {
-  const Cells cells = cells_of(text, separator);
-  constexpr std::size_t longest_prefix = 4;
-  for (std::size_t at = 0; at + 2 < cells.size() && at <= longest_prefix; ++at) {
-    const std::string_view event = cells[at + 2];
-    if (!is_count(cells[at]) || is_count(cells[at + 1]) || event.empty() || is_count(event)) continue;
-    CountLine line{std::string(event), decimal_in(cells[at]), std::string(cells[at + 1])};
-    // perf writes no, two or six decimals. Three are a spreadsheet's thousands, or else cannot be told from them.
-    const std::size_t mark = cells[at].find_first_of(".,");
-    line.doubtful = line.unit.empty() && line.count && mark != std::string_view::npos && cells[at].size() - mark == 4;
-    line.doubtful = line.doubtful || is_grouped_number(cells[at]);
-    // A count with a unit has two decimals, which a decimal comma puts in a cell of their own.
-    const bool split = separator == "," && !line.unit.empty() && at > 0 && cells[at].size() == 2 &&
-                       is_whole_number(cells[at]) && is_whole_number(cells[at - 1]);
-    if (split) line.count = decimal_in(std::string(cells[at - 1]) + "." + std::string(cells[at]));
-    read_prefix(std::span(cells).first(split ? at - 1 : at), line);
-    // perf does not quote the commas between an event's slashes.
-    std::size_t next = at + 3;
-    for (bool open = std::ranges::count(event, '/') == 1; open && next < cells.size(); ++next) {
-      line.event.append(separator).append(cells[next]);
-      open = cells[next].find('/') == std::string_view::npos;
-    }
-    read_suffix(std::span(cells).subspan(next), line);
-    return line;
-  }
-  return std::nullopt;
-}
-
-/// The value of a key, without quotes. This is no JSON parser, since perf's decimal commas are no JSON.
-std::optional<std::string_view> member(std::string_view object, std::string_view key) {
-  const std::string quoted = '"' + std::string(key) + '"';
-  for (std::size_t at = object.find(quoted); at != std::string_view::npos; at = object.find(quoted, at + 1)) {
-    std::string_view value = syntax::trimmed(object.substr(at + quoted.size()));
-    if (!value.starts_with(':')) continue;
-    value = syntax::trimmed(value.substr(1));
-    const bool text = value.starts_with('"');
-    const std::size_t end = text ? value.find('"', 1) : value.find_first_of("\"}");
-    if (end == std::string_view::npos) return std::nullopt;
-    if (text) return value.substr(1, end - 1);
-    value = syntax::trimmed(value.substr(0, end));
-    return syntax::trimmed(value.substr(0, value.size() - (value.ends_with(',') ? 1 : 0)));
-  }
-  return std::nullopt;
-}
-
-std::optional<CountLine> read_json(std::string_view object) {
-  const auto number = [&](std::string_view key) { return decimal_in(member(object, key).value_or("")); };
-  const auto event = member(object, "event");
-  const auto perf_count = member(object, "counter-value");
-  if (!event || event->empty() || !(perf_count || member(object, "value"))) return std::nullopt;
-  CountLine line{std::string(*event), number(perf_count ? "counter-value" : "value"),
-                 std::string(member(object, "unit").value_or(""))};
-  for (const std::string_view key : {"cpu", "core", "cache", "cluster", "die", "socket", "node", "thread", "cgroup"}) {
-    const auto place = member(object, key);
-    if (!place || place->empty() || place == "null") continue;
-    line.place.append(line.place.empty() ? "" : " ").append(key == "cpu" ? "CPU" : "").append(*place);
-  }
-  line.of_interval = number("interval").has_value();
-  line.time = number(perf_count ? "interval" : "time");
-  line.running = number(perf_count ? "event-runtime" : "running").value_or(0);
-  line.multiplexed = number("pcnt-running").value_or(100) < 100 || member(object, "scaled") == "true";
-  return line;
-}
-
-/// The user chose the separator, so the likely ones are tried, and then whatever follows the first number.
-std::optional<CountLine> read_line(std::string_view text) {
-  if (text.starts_with('{')) return read_json(text);
-  for (const std::string_view separator : {";", "\t", "|", ","}) {
-    if (text.find(separator) == std::string_view::npos) continue;
-    if (auto line = read_csv(text, separator)) return line;
-  }
-  const std::size_t after = text.starts_with("<not ") ? text.find('>') + 1 : text.find_first_not_of("0123456789.");
-  if (after == 0 || after >= text.size() || text[after] == ' ' || text[after] == ',') return std::nullopt;
-  // A colon could not be told from the one before an event's modifiers.
-  if (text[after] == ':') return std::nullopt;
-  return read_csv(text, text.substr(after, 1));
-}
-
-/// With -A, perf 6.12 writes "cycles [cpu]". Any other PMU may be one of several instances, whose line is no whole
-/// count.
-void drop_only_pmu(std::string& event) {
-  for (const std::string_view pmu : {" [cpu]", " [software]"}) {
-    if (event.ends_with(pmu)) event.resize(event.size() - pmu.size());
-  }
+/// With -A or --no-merge, perf writes "cycles [cpu]".
+void take_pmu(CountLine& line) {
+  const std::size_t opening = line.event.rfind(" [");
+  if (opening == std::string::npos || !line.event.ends_with(']')) return;
+  line.pmu = line.event.substr(opening + 2, line.event.size() - opening - 3);
+  line.event.resize(opening);
 }
 
 /// On a hybrid CPU, perf writes "cpu_core/cycles:u/" for what it reads as "cpu_core/cycles/u".
@@ -168,50 +31,181 @@ void move_modifiers_out(std::string& event) {
   event.pop_back();
 }
 
-/// A comment, or a line on which perf or pmu-stat gives only a metric.
+/// Whether a line with no count is an empty row, or has only a comment or a metric.
 bool is_expected(std::string_view line) {
-  const auto holds = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
-  return line.empty() || line.starts_with('#') || holds("\"metric") || holds(",,,") || holds(";;;") || holds("|||");
+  const bool is_empty = line.find_first_not_of(",;|\t\" []") == std::string_view::npos;
+  return is_empty || holds(line, "#") || holds(line, ",,,") || holds(line, ";;;") || holds(line, "|||") ||
+         holds(line, "\t\t\t");
 }
 
+/// The number of lines after which the same events come again in the same order; all of them if they never do.
+std::size_t period_of(std::span<const CountLine> lines) {
+  const auto same = [&](std::size_t a, std::size_t b) {
+    return lines[a].event == lines[b].event && lines[a].pmu == lines[b].pmu && lines[a].place == lines[b].place &&
+           lines[a].time == lines[b].time;
+  };
+  // Knuth, Morris and Pratt's table: the most lines that both start and end the first `i + 1`.
+  std::vector<std::size_t> overlap(lines.size());
+  for (std::size_t i = 1; i < lines.size(); ++i) {
+    std::size_t length = overlap[i - 1];
+    while (length > 0 && !same(i, length)) length = overlap[length - 1];
+    overlap[i] = same(i, length) ? length + 1 : 0;
+  }
+  const std::size_t period = lines.size() - overlap.back();
+  return lines.size() >= 2 * period ? period : lines.size();
+}
+
+class Reader {
+ public:
+  explicit Reader(std::string_view text) : rest_(text) {}
+
+  Result<CountLines> read() && {
+    while (!rest_.empty()) {
+      const std::size_t number = line_number_;
+      if (auto done = read_next(); !done) {
+        return Error{done.error().code, "line " + std::to_string(number) + ": " + done.error().message};
+      }
+    }
+    end_run();
+    return std::move(counts_);
+  }
+
+ private:
+  /// Takes the text up to `length`, and the line end after it, which is LF, CRLF or CR.
+  std::string_view take(std::size_t length) {
+    const std::string_view taken = rest_.substr(0, length);
+    rest_.remove_prefix(taken.size());
+    const std::size_t end = rest_.starts_with("\r\n") ? 2 : rest_.starts_with('\n') || rest_.starts_with('\r') ? 1 : 0;
+    rest_.remove_prefix(end);
+    line_number_ += static_cast<std::size_t>(std::ranges::count(taken, '\n')) + (end != 0 ? 1 : 0);
+    return syntax::trimmed(taken);
+  }
+
+  Result<void> read_next() {
+    if (rest_.starts_with("\xef\xbb\xbf")) rest_.remove_prefix(3);
+    // An object of JSON may be an item of a list.
+    if (const std::size_t start = rest_.find_first_not_of(" \t[,"); start < rest_.size() && rest_[start] == '{') {
+      if (const std::size_t length = json_object_length(rest_.substr(start))) return read_object(take(start + length));
+    }
+    const std::size_t number = line_number_;
+    const std::string_view line = take(rest_.find_first_of("\r\n"));
+    if (line.starts_with("Counts for ")) {
+      return Error{Code::bad_file, "pmu-stat's text has rounded numbers; save its counts with --format json or -x,"};
+    }
+    const bool is_heading = line.starts_with(report_heading);
+    if (is_heading || line.starts_with("# started on")) {
+      end_run();
+      in_report_ = is_heading;
+    }
+    // `perf stat -I` starts its text with the names of the columns.
+    headed_ = headed_ || is_heading || (line.starts_with('#') && !holds(line, "next file"));
+    if (is_heading || line.starts_with('#')) return {};
+    auto count = line.size() <= max_line_length ? read_line(line) : LineResult(std::nullopt);
+    if (!count) return std::move(count).error();
+    if (*count) return add(**std::move(count));
+    if (!is_expected(line) && counts_.skipped++ == 0) counts_.first_skipped = number;
+    return {};
+  }
+
+  /// The commas in a line of text would pass for those of CSV, and the tabs of CSV for the spaces of text.
+  [[nodiscard]] LineResult read_line(std::string_view line) const {
+    const bool csv_first = !in_report_ && holds(line, "\t");
+    auto first = csv_first ? read_csv_line(line) : read_text_line(line, in_report_);
+    if (!first || *first) return first;
+    return csv_first ? read_text_line(line, in_report_) : read_csv_line(line);
+  }
+
+  Result<void> read_object(std::string_view object) {
+    auto count = read_json_object(object);
+    if (!count) return {};
+    if (const auto cpu_id = json_member(object, "cpu_id")) {
+      const std::string_view facts = json_member(object, "facts").value_or("");
+      if (!counts_.cpu_id.empty() && (counts_.cpu_id != *cpu_id || counts_.facts != facts)) {
+        return Error{Code::bad_file,
+                     "these counts are from another machine than those before, or were taken in "
+                     "another way; evaluate each file alone"};
+      }
+      counts_.cpu_id = *cpu_id;
+      counts_.facts = facts;
+    }
+    return add(*std::move(count));
+  }
+
+  Result<void> add(CountLine line) {
+    if (counts_.lines.size() == max_count_lines) {
+      return Error{Code::too_long, "there are more than " + std::to_string(max_count_lines) + " counts"};
+    }
+    take_pmu(line);
+    move_modifiers_out(line.event);
+    if (counts_.lines.size() > run_start_ && begins_run(line, counts_.lines.back())) end_run();
+    if (line.event == "duration_time" && line.count == 0.0) line.count.reset();  // As some versions of perf write it
+    line.headed = headed_;
+    counts_.lines.push_back(std::move(line));
+    return {};
+  }
+
+  /// The intervals of a run go forward in time, and may be followed by a summary that has no time.
+  static bool begins_run(const CountLine& line, const CountLine& last) {
+    if (line.of_interval) return !last.of_interval || line.time < last.time;
+    return !last.of_interval && line.time != last.time;
+  }
+
+  /// Numbers the lines since the last call. Where they repeat, they are several runs with nothing between them.
+  void end_run() {
+    const std::span<CountLine> lines = std::span(counts_.lines).subspan(run_start_);
+    if (lines.empty()) return;
+    const std::size_t period = period_of(lines);
+    for (std::size_t i = 0; i < lines.size(); ++i) lines[i].run = run_count_ + i / period;
+    run_count_ = lines.back().run + 1;
+    run_start_ = counts_.lines.size();
+    headed_ = false;
+  }
+
+  std::string_view rest_;
+  std::size_t line_number_ = 1;
+  CountLines counts_;
+  std::size_t run_start_ = 0;
+  std::size_t run_count_ = 0;
+  bool in_report_ = false;
+  bool headed_ = false;
+};
+
 }  // namespace
+
+bool is_whole_number(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+std::optional<double> decimal_in(std::string_view text) {
+  std::string digits(text);
+  std::ranges::replace(digits, ',', '.');
+  double number = 0;
+  const auto [end, failure] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  const bool whole = failure == std::errc() && end == digits.data() + digits.size();
+  return whole && std::isfinite(number) && number >= 0 ? std::optional(number) : std::nullopt;
+}
+
+bool is_set_of_cpus(std::string_view place) {
+  return (place.starts_with('S') || place.starts_with('N')) && is_whole_number(place.substr(1, 1)) &&
+         place.find_first_not_of("0123456789-CDILNS") == std::string_view::npos;
+}
+
+void add_place(CountLine& line, std::string_view place) {
+  line.place.append(line.place.empty() || place.empty() ? "" : " ").append(place);
+}
 
 Result<CountLines> parse_counts(std::string_view text) {
   if (text.size() > max_counts_length) {
     return Error{Code::too_long, "counts have at most " + std::to_string(max_counts_length >> 20) + " MiB"};
   }
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-    return Error{Code::bad_file, "the counts are in UTF-16; save them as UTF-8"};
+  if (text.substr(0, 4).find('\0') != std::string_view::npos) {
+    return Error{Code::bad_file, "the counts are in UTF-16, or are no text; save them as UTF-8"};
   }
-  CountLines counts;
-  std::size_t run = 0;
-  for (std::size_t number = 1; !text.empty(); ++number) {
-    if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-    const std::size_t end = std::min(text.find('\n'), text.size());
-    const std::string_view line = syntax::trimmed(text.substr(0, end));
-    text.remove_prefix(std::min(end + 1, text.size()));
-    auto count = line.size() > max_line_length || line.starts_with('#') ? std::nullopt : read_line(line);
-    if (line.starts_with("# started on") && !counts.lines.empty()) run = counts.lines.back().run + 1;
-    if (count && count->doubtful) {
-      return Error{Code::bad_file, "the count of " + count->event +
-                                       " seems to have a separator of thousands; save the counts without one"};
-    }
-    if (!count) {
-      if (!is_expected(line) && counts.skipped++ == 0) counts.first_skipped = number;
-    } else if (counts.lines.size() == max_count_lines) {
-      return Error{Code::too_long, "there are more than " + std::to_string(max_count_lines) + " counts"};
-    } else {
-      drop_only_pmu(count->event);
-      move_modifiers_out(count->event);
-      const CountLine* last = counts.lines.empty() ? nullptr : &counts.lines.back();
-      if (last != nullptr && !count->of_interval && count->time != last->time) run = last->run + 1;
-      counts.lines.emplace_back(*std::move(count)).run = run;
-    }
-  }
-  if (!counts.lines.empty()) return counts;
+  auto counts = Reader(text).read();
+  if (!counts || !counts->lines.empty()) return counts;
   return Error{Code::bad_file,
-               "there are no counts here: write them with perf stat -x, or -j, or with pmu-stat -x, or "
-               "--format json, and -o FILE"};
+               "there are no counts here: save what perf stat prints, without --metric-only, or what pmu-stat prints "
+               "with -x, or --format json"};
 }
 
 }  // namespace pmucat::metric

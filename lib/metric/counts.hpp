@@ -1,4 +1,4 @@
-// Reads the counts that `perf stat -x`, `perf stat -j` and `pmu-stat` write.
+// Reads the counts that `perf stat` and `pmu-stat` write.
 #pragma once
 
 #include <pmucat/metrics.hpp>
@@ -16,22 +16,26 @@ struct CountLine {
   std::string event;
   std::optional<double> count;  ///< In `unit`; empty if it was not counted
   std::string unit;
-  std::string place;           ///< The CPU, core, socket or thread, if the counts are not summed over them
+  std::string pmu;             ///< The PMU that perf names after the event, as in "cycles [cpu]"
+  std::string place;           ///< The CPU, core, socket, thread or cgroup, if the counts are not summed over them
   std::optional<double> time;  ///< When its interval or, for pmu-stat's JSON, its whole run ended
   bool of_interval = false;    ///< `time` is an interval's
-  double running = 0;          ///< In nanoseconds. The events of one group have the same
+  double running = 0;          ///< The nanoseconds that it was counted for; 0 if the file does not say
+  double percent = 100;        ///< The share of the time that it was counted for
   bool multiplexed = false;
-  bool doubtful = false;  ///< It has, or may have, a separator of thousands
-  std::size_t run = 0;    ///< Counts from 0; `# started on`, or another time of a whole run, begins the next
+  std::size_t run = 0;  ///< Which run of the program it is from, counting from 0
+  bool headed = false;  ///< The run has perf's heading, so its start was not cut off
 };
 
 struct CountLines {
   std::vector<CountLine> lines;
+  std::string cpu_id;             ///< Of the machine that counted; empty if the file does not say
+  std::string facts;              ///< Its literals, in the syntax of `MetricOptions::set`
   std::size_t skipped = 0;        ///< Lines that are no counts, comments or metrics, such as a program's own output
   std::size_t first_skipped = 0;  ///< The number of the first, from 1
 };
 
-/// Fails if there are no counts at all.
+/// Fails if there are no counts at all, or if one can be read in two ways.
 Result<CountLines> parse_counts(std::string_view text);
 
 }  // namespace pmucat::metric

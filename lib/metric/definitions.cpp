@@ -8,6 +8,7 @@
 #include "catalog/name.hpp"
 #include "catalog/portable.hpp"
 #include "lib/machine/files.hpp"
+#include "lib/machine/pmu_name.hpp"
 #include "lib/machine/tables.hpp"
 #include "lib/syntax/suggest.hpp"
 #include "lib/syntax/text.hpp"
@@ -29,7 +30,7 @@ bool has_pmu_like(const machine::System& system, std::string_view compat) {
   });
 }
 
-/// The core types that a row of a set for `models` is for: none, or one that may be null, or several on big.LITTLE.
+/// The core types that a metric of these `models` and this `pmu` applies to. Null stands for the whole machine.
 std::vector<CoreType> core_types_of(const machine::System& system, std::string_view models, std::string_view pmu) {
   const bool several = system.cores().size() > 1;
   if (!pmu.empty()) {
@@ -86,9 +87,10 @@ Result<std::unique_ptr<const Definitions>> Definitions::open(const machine::Syst
     definitions->loaded_ = *std::move(loaded);
   }
   for (const MetricKind kind : {MetricKind::user, MetricKind::vendor, MetricKind::soc, MetricKind::common,
-                                MetricKind::portable, MetricKind::latency, MetricKind::fault}) {
+                                MetricKind::portable, MetricKind::latency, MetricKind::fault, MetricKind::correction}) {
     definitions->add_kind(kind, system);
   }
+  for (Definition& definition : definitions->all_) definitions->correct(definition);
   return std::unique_ptr<const Definitions>(std::move(definitions));
 }
 
@@ -125,12 +127,29 @@ void Definitions::add_set(const catalog::MetricTables& tables, const catalog::Me
         latencies_.push_back(definition);
       } else if (set.kind == MetricKind::fault) {
         faults_.push_back(definition);
+      } else if (set.kind == MetricKind::correction) {
+        corrections_.push_back(definition);
       } else if (const Definition* earlier = find(definition.name(), core_type);
                  earlier == nullptr && (core_type != nullptr || !by_name_.contains(definition.name()))) {
         by_name_.emplace(definition.name(), all_.size());
         all_.push_back(definition);
       }
     }
+  }
+}
+
+void Definitions::correct(Definition& definition) const {
+  for (const Definition& correction : corrections_) {
+    const std::string_view wrong = correction.formula();
+    const std::string_view right = correction.tables->text(correction.row->threshold);
+    const auto is_named = [&](std::string_view names) { return machine::matches_wildcard(names, definition.name()); };
+    if (definition.formula().find(wrong) == std::string_view::npos) continue;
+    if (std::ranges::none_of(syntax::split(correction.name(), " "), is_named)) continue;
+    std::string formula(definition.formula());
+    for (std::size_t at = formula.find(wrong); at != std::string::npos; at = formula.find(wrong, at + right.size())) {
+      formula.replace(at, wrong.size(), right);
+    }
+    definition.corrected = std::move(formula);
   }
 }
 

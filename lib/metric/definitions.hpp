@@ -22,9 +22,10 @@ struct Definition {
   const catalog::MetricRow* row;
   CoreType core_type;
   catalog::MetricKind kind;  ///< Whose it is
+  std::string corrected;     ///< The formula with its known faults mended; empty if it has none
 
   [[nodiscard]] std::string_view name() const { return tables->text(row->name); }
-  [[nodiscard]] std::string_view formula() const { return tables->text(row->formula); }
+  [[nodiscard]] std::string_view formula() const { return corrected.empty() ? tables->text(row->formula) : corrected; }
   [[nodiscard]] std::vector<std::string_view> groups() const;
 };
 
@@ -38,11 +39,11 @@ class Definitions {
   [[nodiscard]] const Definition* find(std::string_view name, CoreType core_type) const;
   /// The metrics that a user means by the name of a metric or a group; none if there is no such name.
   [[nodiscard]] std::vector<const Definition*> choose(std::string_view name) const;
-  /// To suggest other names takes a look at every one.
+  /// The error for a name that `choose` does not know. Suggestions are slow, since they compare it with every name.
   [[nodiscard]] Error unknown_metric(std::string_view name, bool suggest) const;
   /// The node above in the top-down tree; null if there is none.
   [[nodiscard]] const Definition* parent(const Definition& definition) const;
-  /// All but what needs compiling. A definition that is known to be wrong has an `error`.
+  /// The metric without its events and notes, which the compiler adds.
   [[nodiscard]] Metric describe(const Definition& definition) const;
   /// Why a vendor's formula must not be used; empty if nothing is known against it.
   [[nodiscard]] std::string_view fault(const Definition& definition) const;
@@ -55,6 +56,7 @@ class Definitions {
 
   void add_kind(catalog::MetricKind kind, const machine::System& system);
   void add_set(const catalog::MetricTables& tables, const catalog::MetricSet& set, const machine::System& system);
+  void correct(Definition& definition) const;
   [[nodiscard]] unsigned level(const Definition& definition) const;
   [[nodiscard]] WordIndex index_words() const;
 
@@ -63,6 +65,7 @@ class Definitions {
   std::vector<Definition> all_;
   std::vector<Definition> latencies_;
   std::vector<Definition> faults_;
+  std::vector<Definition> corrections_;
   std::unordered_multimap<std::string_view, std::size_t> by_name_;
   machine::Lazy<WordIndex> words_;
   bool has_vendors_ = false;

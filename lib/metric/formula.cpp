@@ -43,7 +43,7 @@ std::string_view word_at(std::string_view text) {
   return text.substr(0, size);
 }
 
-/// The same for a number.
+/// The number that `text` starts with.
 std::string_view number_at(std::string_view text) {
   const auto past_digits = [&](std::size_t at) {
     while (at < text.size() && is_digit(text[at])) ++at;
@@ -66,8 +66,8 @@ bool is_foreign_number(std::string_view word) {
 }
 
 bool is_keyword(std::string_view word) {
-  constexpr std::string_view keywords[] = {
-      "if", "else", "min", "max", "d_ratio", "has_event", "source_count", "aggr_nr", "strcmp_cpuid_str"};
+  constexpr std::string_view keywords[] = {"if",        "else",       "min",          "max",     "d_ratio",
+                                           "has_event", "is_counted", "source_count", "aggr_nr", "strcmp_cpuid_str"};
   return std::ranges::find(keywords, word) != std::end(keywords);
 }
 
@@ -126,10 +126,11 @@ bool run(const Parser& parser, std::string_view& rest, Builder& builder) {
   return matched;
 }
 
-constexpr auto symbol(char c) {
-  return Token([c](std::string_view& rest, Builder& /*builder*/) {
-    if (!rest.starts_with(c)) return false;
-    rest.remove_prefix(1);
+/// One character, with `=` straight after it if `or_equal` is set.
+constexpr auto symbol(char c, bool or_equal = false) {
+  return Token([=](std::string_view& rest, Builder& /*builder*/) {
+    if (!rest.starts_with(c) || (or_equal && !rest.substr(1).starts_with('='))) return false;
+    rest.remove_prefix(or_equal ? 2 : 1);
     return true;
   });
 }
@@ -182,12 +183,12 @@ constexpr Token numeral{[](std::string_view& rest, Builder& builder) {
   if (name != "NaN" && std::from_chars(digits.data(), digits.data() + digits.size(), value).ec != std::errc()) {
     return builder.refuse(Code::out_of_range, "this number is out of range", digits);
   }
-  builder.push({.number = value});
+  builder.push({.number = value, .word = builder.span_of(digits)});
   rest.remove_prefix(digits.size());
   return true;
 }};
 
-// The rules that hold themselves.
+// The recursive rules.
 bool parse_choice(std::string_view& rest, Builder& builder);
 bool parse_signed(std::string_view& rest, Builder& builder);
 
@@ -223,8 +224,9 @@ constexpr auto of_name(std::string_view name, Op op) {
 
 bool parse_signed(std::string_view& rest, Builder& builder) {
   static constexpr auto call = of_two("min", Op::min) | of_two("max", Op::max) | of_two("d_ratio", Op::ratio) |
-                               of_name("has_event", Op::has_event) | of_name("source_count", Op::source_count) |
-                               of_name("aggr_nr", Op::aggr_nr) | of_name("strcmp_cpuid_str", Op::cpu_is);
+                               of_name("has_event", Op::has_event) | of_name("is_counted", Op::is_counted) |
+                               of_name("source_count", Op::source_count) | of_name("aggr_nr", Op::aggr_nr) |
+                               of_name("strcmp_cpuid_str", Op::cpu_is);
   static constexpr auto negated = symbol('-') >> nested<parse_signed> >> apply(Op::negate, 1);
   static constexpr auto enclosed = symbol('(') >> nested<parse_choice> >> closing;
   return run(numeral | word(Op::name) | word(Op::literal, "#") | enclosed | negated | call |
@@ -235,19 +237,23 @@ bool parse_signed(std::string_view& rest, Builder& builder) {
 struct Operator {
   char symbol;
   Op op;
+  bool or_equal = false;
 };
 
 /// Operands with any of the operators between them, taken from the left.
 template <auto Operand, Operator... Operators>
 bool parse_chain(std::string_view& rest, Builder& builder) {
   static constexpr Token operand{Operand};
-  return run(operand >> *(... | (symbol(Operators.symbol) >> operand >> apply(Operators.op, 2))), rest, builder);
+  return run(operand >> *(... | (symbol(Operators.symbol, Operators.or_equal) >> operand >> apply(Operators.op, 2))),
+             rest, builder);
 }
 
 constexpr auto parse_product =
     parse_chain<parse_signed, Operator{'*', Op::multiply}, Operator{'/', Op::divide}, Operator{'%', Op::remainder}>;
 constexpr auto parse_sum = parse_chain<parse_product, Operator{'+', Op::add}, Operator{'-', Op::subtract}>;
-constexpr auto parse_comparison = parse_chain<parse_sum, Operator{'<', Op::less}, Operator{'>', Op::greater}>;
+constexpr auto parse_comparison =
+    parse_chain<parse_sum, Operator{'<', Op::at_most, true}, Operator{'>', Op::at_least, true}, Operator{'<', Op::less},
+                Operator{'>', Op::greater}>;
 constexpr auto parse_and = parse_chain<parse_comparison, Operator{'&', Op::both}>;
 constexpr auto parse_xor = parse_chain<parse_and, Operator{'^', Op::one_of}>;
 constexpr auto parse_or = parse_chain<parse_xor, Operator{'|', Op::either}>;

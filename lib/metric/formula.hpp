@@ -1,4 +1,4 @@
-// perf's grammar for the formulas of metrics. It only slices text: what a name means is the compiler's business.
+// perf's grammar for the formulas of metrics, with `<=`, `>=` and `is_counted` added. The compiler resolves the names.
 #pragma once
 
 #include <pmucat/error.hpp>
@@ -9,7 +9,7 @@
 
 namespace pmucat::metric {
 
-inline constexpr std::size_t max_formula_length = std::size_t{64} * 1024;
+inline constexpr std::size_t max_formula_length = std::size_t{256} * 1024;
 /// Of parentheses, calls, signs and `else` branches within each other.
 inline constexpr std::size_t max_formula_nesting = 100;
 
@@ -24,6 +24,8 @@ enum class Op : std::uint8_t {
   remainder,
   less,
   greater,
+  at_most,
+  at_least,
   both,
   either,
   one_of,
@@ -35,6 +37,7 @@ enum class Op : std::uint8_t {
   name,
   literal,
   has_event,
+  is_counted,
   source_count,
   aggr_nr,
   cpu_is,
@@ -47,7 +50,7 @@ struct Expression {
   Op op = Op::number;
   std::uint32_t operands[3] = {};  ///< Indexes of earlier expressions
   double number = 0;
-  Span word;  ///< A name, a literal with its `#`, or the name that a function takes
+  Span word;  ///< A number, a name, a literal with its `#`, or the name that a function takes
 };
 
 /// The whole formula is the last expression.

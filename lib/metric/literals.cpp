@@ -1,12 +1,9 @@
 #include "lib/metric/literals.hpp"
 
-#if defined(__x86_64__) || defined(__i386__)
-#include <cpuid.h>
-#endif
-
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <ctime>
 
 #include "catalog/cpu.hpp"
 #include "catalog/name.hpp"
@@ -49,23 +46,43 @@ std::optional<double> count_siblings(const std::string& folder, const char* file
   return count;
 }
 
-/// From the crystal's frequency and its ratio to the TSC's, where the CPU gives both.
-std::optional<double> host_tsc_frequency() {
 #if defined(__x86_64__) || defined(__i386__)
-  unsigned denominator = 0;
-  unsigned numerator = 0;
-  unsigned crystal = 0;
-  unsigned unused = 0;
-  if (__get_cpuid(0x15, &denominator, &numerator, &crystal, &unused) != 0 && denominator != 0 && numerator != 0 &&
-      crystal != 0) {
-    return static_cast<double>(crystal) * numerator / denominator;
+struct ClockSample {
+  std::uint64_t ticks = 0;
+  std::int64_t nanoseconds = 0;
+};
+
+/// The TSC and the kernel's clock at one moment. Of several tries it keeps the quickest, which nothing interrupted.
+ClockSample sample_clocks() {
+  ClockSample best;
+  std::uint64_t quickest = UINT64_MAX;
+  for (int i = 0; i < 16; ++i) {
+    timespec now{};
+    const std::uint64_t before = __builtin_ia32_rdtsc();
+    clock_gettime(CLOCK_MONOTONIC_RAW, &now);
+    const std::uint64_t took = __builtin_ia32_rdtsc() - before;
+    if (took >= quickest) continue;
+    quickest = took;
+    best = {before + took / 2, std::int64_t{now.tv_sec} * 1'000'000'000 + now.tv_nsec};
   }
-#endif
-  return std::nullopt;
+  return best;
 }
+
+/// In Hz, to the nearest MHz. It is timed for 2 ms, because many CPUs and most guests do not state it in CPUID.
+std::optional<double> host_tsc_frequency() {
+  const ClockSample start = sample_clocks();
+  ClockSample end = start;
+  while (end.nanoseconds - start.nanoseconds < 2'000'000) end = sample_clocks();
+  const auto ticks = static_cast<double>(end.ticks - start.ticks);
+  return std::round(ticks * 1e3 / static_cast<double>(end.nanoseconds - start.nanoseconds)) * 1e6;
+}
+#else
+std::optional<double> host_tsc_frequency() { return std::nullopt; }
+#endif
 
 std::optional<double> read_literal(const machine::System& system, std::string_view name, CoreType core_type) {
   if (system.sysfs().empty()) return std::nullopt;
+  const bool host = system.options().cpu.empty() && system.options().sysfs.empty();
   const std::string folder = system.sysfs() + "/devices/system/cpu/";
   if (name == "smt_on") return number_in_file(folder + "smt/active");
   if (name == "num_cores") return count_siblings(folder, "thread_siblings_list");
@@ -76,15 +93,18 @@ std::optional<double> read_literal(const machine::System& system, std::string_vi
     return cpus ? std::optional(static_cast<double>(cpus->count())) : std::nullopt;
   }
   if (name == "has_pmem") {
-    const auto tables = machine::list_optional_folder(system.sysfs() + "/firmware/acpi/tables");
-    return tables ? std::optional<double>(std::ranges::count(*tables, "NFIT")) : std::nullopt;
+    if (const auto tables = machine::list_optional_folder(system.sysfs() + "/firmware/acpi/tables")) {
+      return static_cast<double>(std::ranges::count(*tables, "NFIT"));
+    }
+    // A container hides /sys/firmware. The driver for an NFIT registers a bus of persistent memory.
+    const auto buses = machine::list_optional_folder(system.sysfs() + "/bus/nd/devices");
+    return host && (!buses || buses->empty()) ? std::optional(0.0) : std::nullopt;
   }
   if (name == "slots") {
     const machine::Pmu& core = core_type != nullptr ? *core_type : system.cores().front();
     const auto slots = core.folder.empty() ? std::nullopt : number_in_file(core.folder + "/caps/slots");
     return slots == 0.0 ? std::nullopt : slots;
   }
-  const bool host = system.options().cpu.empty() && system.options().sysfs.empty();
   return name == "system_tsc_freq" && host ? host_tsc_frequency() : std::nullopt;
 }
 
@@ -132,10 +152,33 @@ Literal Literals::get(const std::string& name, CoreType core_type) {
   const auto [at, is_new] = known_.try_emplace({name, core_type});
   Literal& literal = at->second;
   if (is_new) literal.value = read_literal(*system_, name, core_type);
-  if (!literal.value && catalog::lists_name("smt_on core_wide target_cpu has_pmem", name)) {
-    literal = {name == "smt_on" ? 1 : 0, true};
-  }
+  if (name == "core_wide" || name == "target_cpu") literal = {0, true};
   return literal;
+}
+
+Result<std::string> facts_of(const Machine& machine, const MetricOptions& options) try {
+  const machine::System& system = machine::System::of(machine);
+  auto literals = Literals::make(system, options);
+  if (!literals) return std::move(literals).error();
+  std::string facts;
+  for (const std::string_view name : syntax::split(literal_names, " ")) {
+    if (name == "slots" && system.cores().size() > 1) continue;  // Each core type has its own
+    const Literal literal = literals->get(std::string(name), nullptr);
+    if (!literal.value || literal.assumed) continue;
+    facts.append(facts.empty() ? "" : ",").append(name).append("=");
+    facts += std::to_string(std::llround(*literal.value));
+  }
+  return facts;
+} catch (const machine::ReadFailure& failure) {
+  return failure.error;
+}
+
+std::optional<double> instance_count(const machine::System& system, bool of_cores) {
+  if (system.sysfs().empty()) return std::nullopt;
+  const std::string folder = system.sysfs() + "/bus/event_source/devices/hv_24x7/interface/";
+  if (of_cores) return number_in_file(folder + "coresperchip");
+  const auto sockets = number_in_file(folder + "sockets");
+  return sockets ? std::optional(*sockets * number_in_file(folder + "chipspersocket").value_or(1)) : std::nullopt;
 }
 
 std::optional<bool> cpu_is(const machine::System& system, CoreType core_type, std::string_view id) {

@@ -13,7 +13,7 @@ namespace pmucat::metric {
 
 struct Literal {
   std::optional<double> value;
-  bool assumed = false;
+  bool assumed = false;  ///< It is the default of `core_wide` or `target_cpu`
 };
 
 /// Names are in lower case, without `#`.
@@ -24,7 +24,7 @@ class Literals {
   [[nodiscard]] static bool is_literal(std::string_view name);
   /// What the caller set.
   [[nodiscard]] std::optional<double> given(std::string_view name) const;
-  /// That, or else what the machine says, or else the usual state of a switch.
+  /// What the caller set, or else what the machine says.
   [[nodiscard]] Literal get(const std::string& name, CoreType core_type);
 
  private:
@@ -34,6 +34,13 @@ class Literals {
   std::map<std::string, double, std::less<>> given_;
   std::map<std::pair<std::string, CoreType>, Literal> known_;
 };
+
+/// Every literal that is set or that the machine gives, in the syntax of `MetricOptions::set`: "smt_on=1,num_cores=8".
+/// With it, counts can be evaluated on another machine.
+[[nodiscard]] Result<std::string> facts_of(const Machine& machine, const MetricOptions& options);
+
+/// How many values the `?` in POWER's events takes: the chips, or the cores of a chip. Empty if no sysfs tells.
+[[nodiscard]] std::optional<double> instance_count(const machine::System& system, bool of_cores);
 
 /// perf's `strcmp_cpuid_str`. Empty if the machine was opened by a model's name, which does not tell.
 [[nodiscard]] std::optional<bool> cpu_is(const machine::System& system, CoreType core_type, std::string_view id);

@@ -14,12 +14,15 @@ namespace pmucat::metric {
 
 using Index = std::uint32_t;
 
-/// A number, or the reason that a count or a literal behind it is missing. NaN is a number here: it comes of dividing
-/// by zero, and follows perf's rules, whereas nothing is made of what is missing.
+/// A number, or the reason that there is none. An operator that needs an unknown operand gives an unknown result.
 struct Value {
-  double number = 0;
-  const char* missing = nullptr;
+  double number = 0;              ///< Means nothing if the value is unknown
+  const char* missing = nullptr;  ///< Why the value is unknown; null if it is known
   bool multiplexed = false;
+  bool user_mode = false;
+
+  [[nodiscard]] static Value unknown(const char* reason) { return {.missing = reason}; }
+  [[nodiscard]] bool known() const { return missing == nullptr; }
 };
 
 /// For `Op::input`, `operands[0]` is the index of the input; for `Op::part`, of the part.
@@ -43,6 +46,7 @@ struct Input {
   std::optional<Error> error;      ///< Why the event has no encodings
   bool on_each_core_type = false;  ///< It names no core type, on a CPU that has several
   std::vector<Note> notes;
+  bool user_mode = false;  ///< Its count leaves out the kernel, though the formula does not ask for that
 };
 
 /// A formula whose events should be counted together.
@@ -56,6 +60,7 @@ struct Compiled {
   std::optional<Index> value;
   std::optional<Index> threshold;
   std::vector<Index> parts;  ///< Those two, and the other metrics that the threshold names
+  bool is_share = false;     ///< It is a percentage of a whole
 };
 
 /// Where the values of inputs come from. An event of several parts may have been counted once for each.
@@ -74,17 +79,19 @@ struct Program {
   std::vector<Metric> metrics;
   std::vector<Compiled> compiled;  ///< One for each metric
 
+  /// Gives the metric those notes of its inputs that it does not have yet.
+  void add_notes_of_inputs(std::size_t metric);
   /// Allocates nothing.
   [[nodiscard]] MetricValue evaluate(std::size_t metric, const Source& source) const;
-  /// For a Source that has nothing for the input.
+  /// The value of an input that was not counted: its fallback, or else unknown.
   [[nodiscard]] Value absent(Index input) const;
 };
 
-/// An operator of two numbers, by perf's rules.
-[[nodiscard]] double calculate(Op op, double left, double right);
+/// Applies an operator that has two operands. A divisor of 0 gives an unknown value.
+[[nodiscard]] Value calculate(Op op, const Value& left, const Value& right);
 
-/// Whether this operand of `&` or `|` gives the result, whatever the other is.
-[[nodiscard]] bool decides(Op op, double operand);
+/// Whether one operand gives the result alone: 0 for `&`, and any other number for `|`.
+[[nodiscard]] bool decides(Op op, const Value& operand);
 
 [[nodiscard]] std::size_t operand_count(Op op);
 

@@ -1,10 +1,10 @@
 // Evaluates metrics on a file of counts.
 #include <algorithm>
-#include <unordered_map>
+#include <cmath>
 
 #include "lib/machine/files.hpp"
 #include "lib/metric/compiler.hpp"
-#include "lib/metric/counts.hpp"
+#include "lib/metric/count_rows.hpp"
 #include "lib/metric/events.hpp"
 
 namespace pmucat {
@@ -14,156 +14,80 @@ namespace {
 /// The limit on rows times metrics.
 constexpr std::size_t max_values = 10'000'000;
 
-/// The distinct events of a file, numbered. Those that count the same keep their own numbers.
-class FileEvents {
- public:
-  Result<void> add(const Machine& machine, const CountLine& line) {
-    const auto [known, is_new] = by_text_.try_emplace(line.event);
-    if (!is_new) return {};
-    if (by_text_.size() > max_inputs) {
-      return Error{Code::too_many_events, "the counts are of more than " + std::to_string(max_inputs) + " events"};
-    }
-    known->second = by_spelling_.try_emplace(spelling_key(line.event), by_spelling_.size()).first->second;
-    const auto encodings = machine.encode_all(line.event);
-    if (!encodings) return {};
-    by_encoding_.try_emplace(encoding_key(*encodings), known->second);
-    const Encoding& first = encodings->front();
-    if (!first.cpu_wide) (first.exclude_kernel ? user_only_ : with_kernel_) = true;
-    return {};
-  }
-
-  [[nodiscard]] std::size_t of(const CountLine& line) const { return by_text_.at(line.event); }
-
-  /// Without the privilege to count the kernel, perf adds `:u` to every event.
-  [[nodiscard]] bool in_user_mode() const { return user_only_ && !with_kernel_; }
-
-  /// The event as the formula writes it, or else another name for it.
-  [[nodiscard]] std::optional<std::size_t> find(const Input& input) const {
-    const auto look_up = [](const Numbers& numbers, const std::string& key) {
-      const auto found = numbers.find(key);
-      return found != numbers.end() ? std::optional(found->second) : std::nullopt;
-    };
-    if (input.kind == Input::Kind::literal) return std::nullopt;
-    if (const auto event = look_up(by_spelling_, spelling_key(input.text))) return event;
-    if (input.encodings.empty()) {
-      return in_user_mode() ? look_up(by_spelling_, spelling_key(input.text) + "u") : std::nullopt;
-    }
-    if (const auto event = look_up(by_encoding_, encoding_key(input.encodings))) return event;
-    return in_user_mode() ? look_up(by_encoding_, encoding_key(input.encodings, true)) : std::nullopt;
-  }
-
- private:
-  using Numbers = std::unordered_map<std::string, std::size_t>;
-
-  Numbers by_text_;
-  Numbers by_spelling_;
-  Numbers by_encoding_;
-  bool user_only_ = false;
-  bool with_kernel_ = false;
-};
-
-/// The counts for one interval and place.
-struct Block {
-  std::optional<double> time;
-  std::string place;
-  std::unordered_map<std::size_t, std::vector<const CountLine*>> lines;  ///< Of each event, where it has a count
-  std::optional<double> seconds;
-};
-
 using Lines = std::span<const CountLine* const>;
 
-/// Whether the counts differ by more than 1%. perf repeats one run's duration for each group.
-bool disagree(Lines lines) {
-  const auto [least, most] =
-      std::ranges::minmax(lines, {}, [](const CountLine* line) { return line->count.value_or(0); });
-  return most->count > least->count.value_or(0) * 1.01;
-}
+/// A file of counts, with the number of each line's event.
+struct File {
+  CountLines counts;
+  FileEvents events;
+  std::vector<EventId> event_of_line;
+};
 
-/// The seconds of each interval, by its end. The first is left out if the file seems to have lost those before it.
-std::map<std::optional<double>, double> lengths_of_intervals(const std::vector<CountLine>& lines) {
-  std::map<std::optional<double>, double> seconds;
-  double previous = 0;
-  for (const CountLine& line : lines) {
-    if (!line.time) continue;
-    const double length = *line.time > previous ? *line.time - previous : *line.time;
-    if (seconds.try_emplace(line.time, length).second) previous = *line.time;
-  }
-  // The last interval is short, so it takes three to tell.
-  if (seconds.size() >= 3 && seconds.begin()->second > 1.5 * std::next(seconds.begin())->second) {
-    seconds.erase(seconds.begin());
-  }
-  return seconds;
-}
-
-std::vector<Block> blocks_of(const std::vector<CountLine>& lines, const FileEvents& events) {
-  const bool intervals = std::ranges::any_of(lines, &CountLine::of_interval);
-  const auto duration = events.find({Input::Kind::duration, "duration_time"});
-  std::vector<Block> blocks;
-  std::map<std::pair<std::optional<double>, std::string>, std::size_t> index;
-  std::map<std::optional<double>, double> seconds;
-  if (intervals) seconds = lengths_of_intervals(lines);
-  for (const CountLine& line : lines) {
-    const auto time = intervals ? line.time : std::nullopt;
-    // With counts for each CPU, only the first has the duration.
-    if (line.count && events.of(line) == duration && (intervals || lines.back().run == 0))
-      seconds[time] = *line.count / 1e9;
-    const auto [at, is_new] = index.try_emplace({time, line.place}, blocks.size());
-    if (is_new) blocks.push_back({time, line.place});
-    if (line.count) blocks[at->second].lines[events.of(line)].push_back(&line);
-  }
-  for (const Block& block : blocks) {
-    if (duration && block.lines.contains(*duration) && disagree(block.lines.at(*duration))) seconds.erase(block.time);
-  }
-  for (Block& block : blocks) {
-    if (seconds.contains(block.time)) block.seconds = seconds[block.time];
-  }
-  return blocks;
-}
-
-/// What a count is multiplied by when it is shown in the line's unit; empty if that is not known.
-std::optional<double> scale_of(const Input& input, const CountLine& line) {
-  if (input.kind != Input::Kind::event) return input.kind == Input::Kind::latency ? 1 : 1e9;
-  if (!input.encodings.empty() && input.encodings.front().unit == line.unit) return input.encodings.front().scale;
+/// What a raw count was multiplied by to show it in the line's unit; empty if that is not known.
+std::optional<double> scale_of(const CountLine& line, std::span<const Encoding> encodings) {
+  if (!encodings.empty() && encodings.front().unit == line.unit) return encodings.front().scale;
   if (line.unit.empty() || line.unit == "ns") return 1;
   if (line.unit == "msec") return 1e-6;
   // The RAPL driver gives every energy event this scale.
-  if (line.unit == "Joules" && input.text.starts_with("power")) return 0x1p-32;
+  if (line.unit == "Joules" && line.event.starts_with("power")) return 0x1p-32;
   return std::nullopt;
 }
 
-class BlockCounts final : public Source {
+/// The values of a program's inputs in one row.
+class RowSource final : public Source {
  public:
-  BlockCounts(const Program& program, std::span<const std::optional<std::size_t>> event_of_input, const Block& block)
-      : program_(program), event_of_input_(event_of_input), block_(block) {}
+  RowSource(const Program& program, const File& file, std::span<const Match> matches, const CountRows& rows,
+            const CountRow& row)
+      : program_(program), file_(file), matches_(matches), rows_(rows), row_(row) {}
 
-  [[nodiscard]] Value value(Index part, Index index) const override {
-    const Input& input = program_.inputs[index];
-    const auto [known, is_new] = chosen_.try_emplace({part, index});
-    if (is_new) known->second = nearest(lines_of(index), anchor(part));
-    // Another run's times say nothing of this one.
-    const CountLine* line = known->second;
-    const CountLine* own = input.kind == Input::Kind::duration ? anchor(part) : nullptr;
-    if (line != nullptr && (own == nullptr || own->run == line->run)) {
-      if (input.kind == Input::Kind::duration && disagree(in_run(lines_of(index), line->run))) {
-        return {0, "there are several duration_time, and no telling where a run ends; give each run its own file"};
-      }
-      const auto scale = scale_of(input, *line);
-      if (!scale) return {0, "a count is in a unit whose scale only the machine's sysfs has"};
-      return {*line->count / *scale, nullptr, line->multiplexed};
-    }
-    if (input.kind == Input::Kind::duration && !input.fallback) {
-      if (block_.seconds) return {*block_.seconds};
-      if (const CountLine* other = anchor(part); other != nullptr && other->time && !other->of_interval) {
-        return {*other->time};
-      }
-    }
-    return program_.absent(index);
+  [[nodiscard]] Value value(Index part, Index input) const override {
+    const auto [known, is_new] = values_.try_emplace({part, input});
+    if (is_new) known->second = look_up(input, anchor(part));
+    return known->second;
   }
 
  private:
-  [[nodiscard]] Lines lines_of(Index input) const {
-    const auto found = event_of_input_[input] ? block_.lines.find(*event_of_input_[input]) : block_.lines.end();
-    return found != block_.lines.end() ? Lines(found->second) : Lines();
+  [[nodiscard]] Value look_up(Index index, const CountLine* anchor) const {
+    const Input& input = program_.inputs[index];
+    const bool is_time = input.kind != Input::Kind::event && input.kind != Input::Kind::latency;
+    if (is_time && input.fallback) return {*input.fallback};  // The user set it
+    if (input.kind == Input::Kind::duration) return duration(index, anchor);
+    if (matches_[index].events.empty()) return program_.absent(index);
+    Value sum;
+    for (const EventId event : matches_[index].events) {
+      const CountLine* line = nearest(lines_of(event), anchor);
+      // Another run's times say nothing of this one.
+      if (line == nullptr || (is_time && anchor != nullptr && anchor->run != line->run)) return program_.absent(index);
+      const auto scale = is_time ? std::optional(1e9) : scale_of(*line, file_.events.encodings(event));
+      if (!scale) return Value::unknown("a count is in a unit whose scale only the machine's sysfs has");
+      sum = calculate(Op::add, sum, {.number = *line->count / *scale, .multiplexed = line->multiplexed});
+    }
+    return sum;
+  }
+
+  [[nodiscard]] Value duration(Index input, const CountLine* anchor) const {
+    const Lines lines = matches_[input].events.empty() ? Lines() : lines_of(matches_[input].events.front());
+    const CountLine* own = anchor != nullptr ? anchor : lines.empty() ? any_line() : lines.front();
+    if (own == nullptr) return program_.absent(input);
+    // perf repeats one run's duration for each group, and its text has the elapsed time too. Those nearly agree.
+    if (const Lines same_run = in_run(lines, own->run); !same_run.empty()) {
+      const auto [least, most] = std::ranges::minmax(same_run, {}, [](const CountLine* line) { return *line->count; });
+      if (*most->count <= *least->count * 1.05) return {*nearest(same_run, own)->count / 1e9};
+      return Value::unknown("there are several duration_time, and no telling where a run ends; give each run a file");
+    }
+    if (const auto found = rows_.seconds.find({own->run, row_.time}); found != rows_.seconds.end())
+      return {found->second};
+    return row_.time ? Value::unknown("lines seem to be missing before this interval, so its length is not known")
+                     : program_.absent(input);
+  }
+
+  [[nodiscard]] const CountLine* any_line() const {
+    return row_.lines.empty() ? nullptr : row_.lines.begin()->second.front();
+  }
+
+  [[nodiscard]] Lines lines_of(EventId event) const {
+    const auto found = row_.lines.find(event);
+    return found != row_.lines.end() ? Lines(found->second) : Lines();
   }
 
   [[nodiscard]] static Lines in_run(Lines lines, std::size_t run) {
@@ -176,13 +100,13 @@ class BlockCounts final : public Source {
     return known->second;
   }
 
-  /// An event has a line for each group that it is in. The part's rarest event tells which group is the part's, in
-  /// the first run that has all of the part's events, if any has.
+  /// perf writes a line for an event in each group that has it. The anchor is a line that is surely in the formula's
+  /// own group: that of its rarest event, in a run that has all its events if there is one.
   [[nodiscard]] const CountLine* find_anchor(Index part) const {
     std::vector<Lines> events;
     for (const Index input : program_.parts[part].inputs) {
-      const Lines lines = program_.inputs[input].kind == Input::Kind::event ? lines_of(input) : Lines();
-      if (!lines.empty()) events.push_back(lines);
+      if (program_.inputs[input].kind != Input::Kind::event || matches_[input].events.empty()) continue;
+      if (const Lines lines = lines_of(matches_[input].events.front()); !lines.empty()) events.push_back(lines);
     }
     if (events.empty()) return nullptr;
     const Lines rarest = std::ranges::min(events, {}, [](Lines lines) { return lines.size(); });
@@ -192,67 +116,142 @@ class BlockCounts final : public Source {
     return with_all != rarest.end() ? *with_all : rarest.front();
   }
 
-  /// Of those that ran exactly as long as the anchor, if any did.
+  /// The line closest to the anchor. Best is one that ran exactly as long, as the events of one group do.
   [[nodiscard]] static const CountLine* nearest(Lines lines, const CountLine* anchor) {
     if (lines.empty() || anchor == nullptr) return lines.empty() ? nullptr : lines.front();
     return *std::ranges::min_element(lines, {}, [&](const CountLine* line) {
-      return std::tuple(line->run != anchor->run, line->running != anchor->running, std::abs(line - anchor));
+      return std::tuple(line->run != anchor->run, line->running != anchor->running, line->percent != anchor->percent,
+                        std::abs(line - anchor));
     });
   }
 
   const Program& program_;
-  std::span<const std::optional<std::size_t>> event_of_input_;
-  const Block& block_;
-  mutable std::map<std::pair<Index, Index>, const CountLine*> chosen_;
+  const File& file_;
+  std::span<const Match> matches_;
+  const CountRows& rows_;
+  const CountRow& row_;
+  mutable std::map<std::pair<Index, Index>, Value> values_;
   mutable std::map<Index, const CountLine*> anchors_;
 };
+
+/// In Hz, from the ticks that `msr/tsc/` counted and the time that it counted for.
+std::optional<double> tsc_frequency_in(const File& file) {
+  const std::vector<CountLine>& lines = file.counts.lines;
+  const auto beside = [](const CountLine& a, const CountLine& b) {
+    return a.run == b.run && a.time == b.time && a.place == b.place;
+  };
+  const auto ticks = std::ranges::find_if(lines, [](const CountLine& line) {
+    return line.count > 0.0 && !line.multiplexed && line.event.starts_with("msr/tsc");
+  });
+  if (ticks == lines.end()) return std::nullopt;
+  double nanoseconds = ticks->running;
+  for (const CountLine& line : lines) {
+    const bool is_clock = (line.event == "task-clock" || line.event == "cpu-clock") && line.unit == "msec";
+    if (nanoseconds == 0 && is_clock && ticks->event == "msr/tsc/" && beside(line, *ticks)) {
+      nanoseconds = line.count.value_or(0) * 1e6;
+    }
+  }
+  // A file that was written by hand may have any number for the time.
+  const double gigahertz = nanoseconds > 0 ? *ticks->count / nanoseconds : 0;
+  return gigahertz > 0.1 && gigahertz < 10 ? std::optional(std::round(gigahertz * 1e3) * 1e6) : std::nullopt;
+}
+
+/// What the file says about its machine, and then what the user set, which wins.
+MetricOptions with_facts_of(const File& file, MetricOptions options) {
+  std::string facts;
+  if (const auto hertz = tsc_frequency_in(file)) facts += "system_tsc_freq=" + std::to_string(*hertz) + ",";
+  if (file.counts.lines.front().place.starts_with("CPU")) facts += "target_cpu=1,aggr_nr=1,";
+  facts += file.counts.facts + ",";
+  if (options.fit.smt) facts += *options.fit.smt ? "smt_on=1," : "smt_on=0,";
+  options.set.insert(0, facts);
+  return options;
+}
+
+/// Finds each input in the file, and words the reason for one that is not there.
+std::vector<Match> match_inputs(Program& program, const FileEvents& events) {
+  std::vector<Match> matches;
+  for (Input& input : program.inputs) {
+    const Match& match = matches.emplace_back(events.find(input));
+    input.user_mode = input.user_mode || match.user_mode;
+    if (match.events.size() > input.encodings.size() && match.events.size() > 1) {
+      input.notes.push_back({"summed_instances", "summing the " + std::to_string(match.events.size()) +
+                                                     " instances of " + std::string(input.encodings.front().pmu) +
+                                                     " that have counts"});
+    }
+    if (!match.reason.empty()) {
+      input.missing = match.reason;
+    } else if (!match.events.empty() && input.kind == Input::Kind::event) {
+      input.missing = input.text + " was not counted";
+    } else if (match.events.empty() && input.error) {
+      input.missing += ", and " + input.error->message;
+    }
+  }
+  return matches;
+}
+
+void add_notes(Program& program, const CountLines& counts, const CountRows& rows) {
+  const bool joins_runs = std::ranges::any_of(rows.rows, &CountRow::joins_runs);
+  for (std::size_t i = 0; i < program.metrics.size(); ++i) {
+    Metric& metric = program.metrics[i];
+    program.add_notes_of_inputs(i);
+    if (joins_runs) {
+      metric.notes.push_back(
+          {"several_runs", "joining the counts of several runs, which must have done the same work"});
+    }
+    if (counts.skipped == 0) continue;
+    metric.notes.push_back({"skipped_lines", "skipping " + std::to_string(counts.skipped) +
+                                                 " line(s) with no count, from line " +
+                                                 std::to_string(counts.first_skipped)});
+  }
+}
+
+Result<MetricReport> evaluate_file(const Machine& machine, std::string_view names, CountLines counts,
+                                   const MetricOptions& options) {
+  File file{std::move(counts), FileEvents(machine)};
+  for (const CountLine& line : file.counts.lines) {
+    auto event = file.events.add(line);
+    if (!event) return std::move(event).error();
+    file.event_of_line.push_back(*event);
+  }
+  const auto is_counted = [&](const Input& input) { return !file.events.find(input).events.empty(); };
+  auto compiled = compile_metrics(machine, names, with_facts_of(file, options), is_counted);
+  if (!compiled) return std::move(compiled).error();
+  const auto program = std::make_shared<Program>(*std::move(compiled));
+
+  const std::vector<Match> matches = match_inputs(*program, file.events);
+  std::set<EventId> needed;
+  for (const Match& match : matches) needed.insert(match.events.begin(), match.events.end());
+  const CountRows rows = rows_of(file.counts.lines, file.event_of_line, needed);
+  if (rows.rows.size() * program->metrics.size() > max_values) {
+    return Error{Code::too_long, "that is more than " + std::to_string(max_values) + " values; name fewer metrics"};
+  }
+  add_notes(*program, file.counts, rows);
+
+  MetricReport report{.metrics = program->metrics, .reasons = program};
+  const bool repeats = rows.rows.back().measurement != 0;
+  for (const CountRow& row : rows.rows) {
+    const RowSource source(*program, file, matches, rows, row);
+    MetricRow& result = report.rows.emplace_back(MetricRow{row.time, row.place, {}, repeats ? row.measurement + 1 : 0});
+    for (std::size_t i = 0; i < report.metrics.size(); ++i) result.values.push_back(program->evaluate(i, source));
+  }
+  return report;
+}
 
 }  // namespace
 }  // namespace metric
 
 Result<MetricReport> evaluate_metrics(const Machine& machine, std::string_view names, std::string_view counts,
                                       const MetricOptions& options) try {
-  using namespace metric;
-  const auto file = parse_counts(counts);
-  if (!file) return file.error();
-  FileEvents events;
-  for (const CountLine& line : file->lines) {
-    if (auto added = events.add(machine, line); !added) return std::move(added).error();
+  auto file = metric::parse_counts(counts);
+  if (!file) return std::move(file).error();
+  MachineOptions wanted = machine::System::of(machine).options();
+  if (file->cpu_id.empty() || file->cpu_id == machine.cpu() || !wanted.cpu.empty() || !wanted.sysfs.empty()) {
+    return metric::evaluate_file(machine, names, *std::move(file), options);
   }
-  auto compiled =
-      compile_metrics(machine, names, options, [&](const Input& input) { return events.find(input).has_value(); });
-  if (!compiled) return std::move(compiled).error();
-  const auto program = std::make_shared<Program>(*std::move(compiled));
-
-  std::vector<std::optional<std::size_t>> event_of_input;
-  for (Input& input : program->inputs) {
-    const bool has_line = event_of_input.emplace_back(events.find(input)).has_value();
-    if (has_line && input.kind == Input::Kind::event) input.missing = input.text + " was not counted";
-    if (!has_line && input.error) input.missing += ", and " + input.error->message;
-  }
-  const std::vector<Block> blocks = blocks_of(file->lines, events);
-  if (blocks.size() * program->metrics.size() > max_values) {
-    return Error{Code::too_long, "that is more than " + std::to_string(max_values) + " values; name fewer metrics"};
-  }
-  MetricReport report{.metrics = program->metrics, .reasons = program};
-  for (const Block& block : blocks) {
-    const BlockCounts source(*program, event_of_input, block);
-    MetricRow& row = report.rows.emplace_back(MetricRow{block.time, block.place});
-    for (std::size_t i = 0; i < report.metrics.size(); ++i) row.values.push_back(program->evaluate(i, source));
-  }
-  for (Metric& metric : report.metrics) {
-    if (events.in_user_mode()) metric.notes.push_back({"user_mode", "the counts are of user mode only"});
-    if (file->lines.back().run != 0) {
-      metric.notes.push_back({"several_runs",
-                              "the counts are from several runs: each value takes an event's first count "
-                              "in its group, and one that joins runs is right only if they did the same work"});
-    }
-    if (file->skipped == 0) continue;
-    metric.notes.push_back({"skipped_lines", "skipping " + std::to_string(file->skipped) +
-                                                 " line(s) with no count, from line " +
-                                                 std::to_string(file->first_skipped)});
-  }
-  return report;
+  wanted.cpu = file->cpu_id;
+  const auto counted_on = Machine::open(wanted);
+  if (!counted_on) return Error{Code::bad_file, "the cpu_id of the counts: " + counted_on.error().message};
+  return metric::evaluate_file(*counted_on, names, *std::move(file), options);
 } catch (const machine::ReadFailure& failure) {
   return failure.error;
 }

@@ -50,6 +50,9 @@ py::object values_list(std::span<const Metric> metrics, const std::vector<Metric
                         .add("multiplexed", value.multiplexed)
                         .add("reason", value.reason)
                         .add("notes", py::object(notes[i]))
+                        .add("impossible", value.impossible)
+                        .add("user_mode", value.user_mode)
+                        .add("run", row.run)
                         .make("MetricValue"));
     }
   }

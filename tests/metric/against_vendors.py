@@ -66,7 +66,7 @@ def main(program: str, tree: str = "") -> int:
         return SKIPPED
     found: list[str] = []
     for cpu, width, prefix in CPUS:
-        for setting in ["smt_on=1", *(["smt_on=0,core_wide=1", "core_wide=1"] if cpu == "skylakex" else [])]:
+        for setting in ["smt_on=1", *(["smt_on=0,core_wide=1", "smt_on=1,core_wide=1"] if cpu == "skylakex" else [])]:
             tool = [program, "--tables", tree, "--cpu", cpu, "--format", "json", "--set", f"slots={width},{setting}"]
             found += [f"{cpu} {setting}: {fault}" for fault in faults(tool, prefix)]
     print(*found, f"{len(CPUS)} CPUs, {len(found)} faults", sep="\n")

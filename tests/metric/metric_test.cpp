@@ -55,12 +55,12 @@ MetricReport on(const std::string& cpu, const std::string& names, const std::str
 
 TEST(Formula, FollowsPerfsGrammar) {
   EXPECT_EQ(evaluated("20 - 5 - 3 * -2 + 7.9 % 2.9 + 25e-2"), "22.25");
-  EXPECT_EQ(evaluated("(3 > 2 > 1) + (1 | 1 & 0) + (2 ^ 4)"), "1");
-  EXPECT_EQ(evaluated("no_such.event if #SMT_on else max(instructions / cycles, half) + d_ratio(1, 0)"), "1.5");
+  EXPECT_EQ(evaluated("(3 > 2 > 1) + (1 | 1 & 0) + (1 ^ 1)"), "1");
+  EXPECT_EQ(evaluated("no_such.event if #SMT_on else max(instructions / cycles, half) + d_ratio(0, 1)"), "1.5");
 }
 
 TEST(Formula, RefusesWhatPerfSkipsAtItsPosition) {
-  EXPECT_EQ(evaluated("2 >= 2"), "syntax at 3");
+  EXPECT_EQ(evaluated("2 == 2"), "syntax at 2");
   EXPECT_EQ(evaluated("cycles$"), "syntax at 6");
   EXPECT_EQ(evaluated("1 + 0x10"), "syntax at 4");
   EXPECT_EQ(evaluated("1 + #nothing"), "syntax at 4");
@@ -76,10 +76,13 @@ TEST(Formula, RefusesNestingPastTheLimit) {
 }
 
 TEST(Formula, MakesNoNumberOfAMissingCount) {
-  for (const char* formula : {"max(branches, 3)", "1 if branches else 2", "d_ratio(branches, 0)", "#num_packages"}) {
+  for (const char* formula : {"max(branches, 3)", "1 if branches else 2", "d_ratio(branches, 0)", "#num_packages",
+                              "max(cycles / 0, 3)", "d_ratio(cycles, 0)", "1 if cycles / 0 else 2",
+                              "no.such if has_event(no.such) else 0", "cycles if #has_pmem else 0"}) {
     EXPECT_EQ(evaluated(formula), "unknown") << formula;
   }
   EXPECT_EQ(evaluated("branches | cycles"), "1");
+  EXPECT_EQ(evaluated("cycles if #has_pmem else 4000"), "4000");
 }
 
 /// Evaluates `names` with a user's file that holds `metrics`.
@@ -96,14 +99,11 @@ TEST(Formula, NamesACharacterThatWasPastedIn) {
             "expected an operator or the end, found U+00A0, a no-break space");
 }
 
-TEST(Formula, GetsANoteWhereItsExclusiveOrLooksLikeAPower) {
-  const auto notes_of = [](const std::string& formula) {
-    return with_file(R"({"MetricName":"a","MetricExpr":")" + formula + "\"}", "a").value().metrics.at(0).notes;
-  };
-  EXPECT_EQ(notes_of("cycles / 2^20").at(0).code, "doubtful_operator");
-  EXPECT_EQ(notes_of("10^3 * cycles").at(0).code, "doubtful_operator");
-  EXPECT_TRUE(notes_of("cycles > 1 ^ instructions > 1").empty());
-  EXPECT_TRUE(notes_of("has_event(cycles) ^ 1").empty());
+TEST(Formula, IsRefusedWhereItsExclusiveOrLooksLikeAPower) {
+  EXPECT_EQ(evaluated("cycles / 2^20"), "syntax at 11");
+  EXPECT_EQ(evaluated("10^3 * cycles"), "syntax at 0");
+  EXPECT_EQ(evaluated("cycles > 1 ^ instructions > 1"), "0");
+  EXPECT_EQ(evaluated("has_event(cycles) ^ 1"), "0");
 }
 
 TEST(UsersMetric, WithAnEventsNameChangesOnlyTheUsersFormulas) {
@@ -197,10 +197,10 @@ TEST(Counts, AreDividedOnlyByTheirOwnRunsDuration) {
       "20");
 }
 
-TEST(Counts, OfSeveralRunsComeFromOneThatHasThemAll) {
+TEST(Counts, OfARunThatHasThemAllAreNotJoinedWithOthers) {
   const std::string runs =
       "1000,,instructions\n# started on\n4000,,cycles\n# started on\n2000,,instructions\n1000,,cycles";
-  EXPECT_EQ(outcome_of(on("skylakex", "ipc", runs)), "2");
+  EXPECT_EQ(outcome_of(on("skylakex", "ipc", runs), 1), "2");
 }
 
 TEST(Counts, GiveNoRateForTheFirstIntervalOfAnExcerpt) {
@@ -230,8 +230,8 @@ TEST(Counts, OfTwoRunsInJsonAreNoIntervals) {
     return on("skylakex", "ipc", text);
   };
   EXPECT_EQ(rows_of("interval").rows.size(), 2);
-  EXPECT_EQ(rows_of("enabled").rows.size(), 1);
-  EXPECT_EQ(rows_of("enabled").metrics.at(0).notes.at(0).code, "several_runs");
+  EXPECT_EQ(rows_of("enabled").rows.at(1).time, std::nullopt);
+  EXPECT_EQ(rows_of("enabled").rows.at(1).run, 2);
 }
 
 TEST(Counts, ThatCouldBeReadInTwoWaysAreRefused) {
@@ -299,7 +299,8 @@ TEST(IntelsMetrics, AreRewrittenFromTheirAliases) {
     "Formula":"max( a * t if t > 1 else a , 0 )","Threshold":{"Formula":"a > 5 && a < 9",
     "ThresholdMetrics":[{"Alias":"a","Value":"old"}]}}]})json");
   const auto report =
-      evaluate_metrics(skylake_with(tree.path()), "made_up", "4,,cpu/event=0x11,umask=1,cmask=1/").value();
+      evaluate_metrics(skylake_with(tree.path()), "made_up", "4,,cpu/event=0x11,umask=1,cmask=1/", {.set = "smt_on=1"})
+          .value();
   EXPECT_EQ(outcome_of(report), "8");
   EXPECT_EQ(report.rows[0].values[0].over_threshold, true);
 }

@@ -17,7 +17,7 @@ constexpr const char* examples = R"(Examples:
   pmu-metric --list cache                      search the metrics
   pmu-metric --cpu skylakex ipc                a metric's formula, events and plan
   pmu-metric --format perf topdown             an event string for each run
-  pmu-metric --counts counts.csv topdown       the values, from perf stat -x, or pmu-stat -x,
+  pmu-metric --counts counts.txt topdown       the values, from what perf stat printed
 
 Exit status: 0 if every metric is answered or there is a plan, 1 if one is refused, 2 for a wrong call or a bad file.)";
 
@@ -105,14 +105,17 @@ Result<std::string> read_counts(std::span<const std::string> paths) {
 
 void print_row(const MetricReport& report, const MetricRow& row, bool json) {
   if (!json) {
-    const std::string time = row.time ? fmt::format("{:10.3f}  ", *row.time) : "";
-    fmt::print("{}", values_text(report.metrics, row.values, time + row.place + (row.place.empty() ? "" : "  ")));
+    std::string prefix = row.run != 0 ? fmt::format("run {}  ", row.run) : "";
+    if (row.time) prefix += fmt::format("{:10.3f}  ", *row.time);
+    if (!row.place.empty()) prefix += row.place + "  ";
+    fmt::print("{}", values_text(report.metrics, row.values, prefix));
     return;
   }
   for (std::size_t i = 0; i < report.metrics.size(); ++i) {
     cli::JsonLine line;
     add_metric(line, report.metrics[i]);
     if (!report.metrics[i].error) add_value(line, row.values[i]);
+    if (row.run != 0) line.integer("run", row.run);
     if (row.time) line.number("time", *row.time);
     if (!row.place.empty()) line.text("place", row.place);
     line.print();
@@ -140,8 +143,9 @@ int run(int argc, char** argv) {
   cli::MachineFlags machine_flags;
   command_line.arguments("METRIC", words, "A metric or a group of them; - reads one a line. With none, all are listed");
   command_line.flag("--list", listing, "List the metrics that have all the words in their name, groups or description");
-  command_line.option("--counts", "FILE", counts,
-                      "Evaluate the CSV or JSON of perf stat or pmu-stat; - is standard input; may be repeated");
+  command_line.option(
+      "--counts", "FILE", counts,
+      "Evaluate what perf stat printed, or the CSV or JSON of pmu-stat; - is standard input; may be repeated");
   command_line.option("--set", "NAME=VALUE", settings, "A fact that formulas use, such as smt_on=0; may be repeated");
   machine_flags.add_to(command_line);
   command_line.choice("--watchdog", {"on", "off"}, watchdog,

@@ -12,6 +12,7 @@ namespace pmucat::metric_tool {
 namespace {
 
 constexpr int bar_width = 20;
+constexpr std::size_t page_width = 80;
 
 struct Line {
   std::size_t metric;
@@ -59,16 +60,30 @@ std::string number_text(const Metric& metric, double value) {
   return fmt::format("{:.{}f}", value, std::abs(value) < 1000 ? 2 : 0);
 }
 
-std::string value_text(const Metric& metric, const MetricValue& value) {
+std::string value_text(const Metric& metric, const MetricValue& value, bool with_bar) {
   if (!value.value) return fmt::format("{:>10}  ({})", "unknown", value.reason);
   std::string text = fmt::format("{:>10} {}", number_text(metric, *value.value), metric.unit);
-  if (metric.level != 0 && is_percentage(metric)) {
+  if (with_bar && metric.level != 0 && is_percentage(metric) && !value.impossible) {
     const auto filled = std::lround(std::clamp(*value.value, 0.0, 100.0) * bar_width / 100);
     text += "  " + std::string(filled, '#') + std::string(bar_width - filled, '.');
   }
-  if (value.over_threshold == true) text += "  <- look here";
-  if (value.multiplexed) text += "  (from multiplexed counts)";
-  return text.erase(text.find_last_not_of(' ') + 1);
+  text.erase(text.find_last_not_of(' ') + 1);
+  if (value.over_threshold == true && !value.impossible) text += "  <- look here";
+  const std::string marks = marks_of(value);
+  return marks.empty() ? text : text + " " + marks;
+}
+
+/// Breaks a line at spaces so that it fits the page, and indents what is carried over.
+std::string wrapped(std::string line, std::size_t indent) {
+  std::string text;
+  while (line.size() > page_width) {
+    const std::size_t space = line.rfind(' ', page_width);
+    const std::size_t cut = space != std::string::npos && space > indent ? space : line.find(' ', page_width);
+    if (cut == std::string::npos) break;
+    text += line.substr(0, line.find_last_not_of(' ', cut) + 1) + '\n';
+    line = std::string(indent, ' ') + line.substr(line.find_first_not_of(' ', cut));
+  }
+  return text + line + '\n';
 }
 
 }  // namespace
@@ -81,12 +96,27 @@ std::string values_text(std::span<const Metric> metrics, std::span<const MetricV
   const Tree tree(metrics);
   std::size_t width = 0;
   for (const Line& line : tree.lines) width = std::max(width, line.label.size());
+  const auto line_of = [&](const Line& line, bool with_bar) {
+    const std::string value = value_text(metrics[line.metric], values[line.metric], with_bar);
+    return cli::printable(fmt::format("{}{:<{}} {}", prefix, line.label, width, value));
+  };
+  // The bars are the first thing to go when a deep tree is too wide.
+  const bool with_bars = std::ranges::all_of(tree.lines, [&](const Line& line) {
+    return metrics[line.metric].level == 0 || !values[line.metric].value || line_of(line, true).size() <= page_width;
+  });
   std::string text;
-  for (const auto& [index, label] : tree.lines) {
-    text += cli::printable(fmt::format("{}{:<{}} {}", prefix, label, width, value_text(metrics[index], values[index])));
-    text += '\n';
+  for (const Line& line : tree.lines) {
+    text += wrapped(line_of(line, with_bars), std::min(prefix.size() + width + 4, page_width / 2));
   }
   return text;
+}
+
+std::string marks_of(const MetricValue& value) {
+  std::string marks;
+  if (value.impossible) marks += " (impossible)";
+  if (value.user_mode) marks += " (user mode)";
+  if (value.multiplexed) marks += " (multiplexed)";
+  return marks;
 }
 
 void add_metric(cli::JsonLine& json, const Metric& metric) {
@@ -103,7 +133,8 @@ void add_metric(cli::JsonLine& json, const Metric& metric) {
 void add_value(cli::JsonLine& json, const MetricValue& value) {
   value.value ? json.number("value", *value.value) : json.null("value").text("reason", value.reason);
   value.over_threshold ? json.boolean("over_threshold", *value.over_threshold) : json.null("over_threshold");
-  json.boolean("multiplexed", value.multiplexed);
+  json.boolean("multiplexed", value.multiplexed).boolean("impossible", value.impossible);
+  json.boolean("user_mode", value.user_mode);
 }
 
 void print_metric_notes(std::string_view tool, std::span<const Metric> metrics) {

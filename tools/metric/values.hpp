@@ -14,10 +14,13 @@ namespace pmucat::metric_tool {
 [[nodiscard]] std::string values_text(std::span<const Metric> metrics, std::span<const MetricValue> values,
                                       std::string_view prefix = "");
 
+/// What every format must say beside a value, such as " (user mode) (multiplexed)"; empty if there is nothing.
+[[nodiscard]] std::string marks_of(const MetricValue& value);
+
 /// The keys `metric`, `pmu` and `ok`; then `error`, or else `events`, `unit` and `notes`.
 void add_metric(cli::JsonLine& json, const Metric& metric);
 
-/// The keys `value`, `over_threshold` and `multiplexed`, and `reason` if there is no value.
+/// The keys `value`, `over_threshold`, `multiplexed`, `impossible` and `user_mode`, and `reason` if there is no value.
 void add_value(cli::JsonLine& json, const MetricValue& value);
 
 /// The metrics' notes on standard error, each once.

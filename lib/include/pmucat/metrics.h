@@ -68,6 +68,8 @@ typedef struct pmucat_metric_value {
   double value;       /* In the metric's unit */
   int over_threshold; /* 1 or 0; -1 if there is no threshold, or that is unknown */
   bool multiplexed;
+  bool impossible; /* It is a share, and far outside 0 to 100% */
+  bool user_mode;  /* It rests on counts that leave out the kernel */
 } pmucat_metric_value;
 
 /* The events to count for some metrics, and the way back from their counts. It may outlive its machine, and any number
@@ -103,12 +105,13 @@ PMUCAT_API int pmucat_metric_plan_evaluate_readings(const pmucat_metric_plan* pl
 typedef struct pmucat_metric_row {
   double time;       /* When the interval ended, in seconds; NaN if the counts have no intervals */
   const char* place; /* Such as "CPU3" or "S0"; "" for the whole */
+  unsigned run;      /* From 1 if the counts repeat a measurement; otherwise 0 */
 } pmucat_metric_row;
 
 /* A value for each row and metric. It may outlive its machine. */
 typedef struct pmucat_metric_report pmucat_metric_report;
 
-/* Evaluates the `length` bytes at `counts`, which `perf stat -x`, `perf stat -j` or `pmu-stat` wrote as CSV or JSON. */
+/* Evaluates the `length` bytes at `counts`, which `perf stat` wrote in any format, or `pmu-stat` as CSV or JSON. */
 PMUCAT_API pmucat_metric_report* pmucat_evaluate_metrics(const pmucat_machine* machine, const char* names,
                                                          const char* counts, size_t length,
                                                          const pmucat_metric_options* options, size_t size,

@@ -43,7 +43,8 @@ struct Metric {
 
 struct MetricOptions {
   /// Values for the formulas' literals, as "NAME=VALUE": "smt_on=0,num_packages=2". Others are read from the
-  /// machine. `core_wide` and `target_cpu` are 0 unless they are set.
+  /// machine or from the file of counts; a value that depends on one that neither gives is unknown. `core_wide` and
+  /// `target_cpu` say how the events are counted, and are 0 unless they are set.
   std::string set;
   bool with_parents = false;  ///< Add the nodes above each node of the top-down tree
   FitOptions fit;             ///< For planning. Its `smt` is the literal `smt_on` too
@@ -56,6 +57,8 @@ struct MetricValue {
   bool multiplexed = false;            ///< The value rests on a count that was estimated from part of the time
   /// Why there is no value. It is NUL-terminated, and lives as long as the plan or the report.
   std::string_view reason = "";
+  bool impossible = false;  ///< It is a share, and far outside 0 to 100%: do not trust it, or `over_threshold`
+  bool user_mode = false;   ///< It rests on counts that leave out the kernel, though its formula does not ask for that
 };
 
 /// The machine's metrics that have each of `words` in their name, groups or description, without their events.
@@ -105,11 +108,12 @@ class PMUCAT_API MetricPlan {
 /// A longer text of counts is refused with `Code::too_long`.
 inline constexpr std::size_t max_counts_length = std::size_t{64} << 20;
 
-/// The values for one interval on one CPU or other part of the machine, or for the whole.
+/// The values for one run or interval, on one CPU or other part of the machine, or on the whole.
 struct MetricRow {
   std::optional<double> time;       ///< When the interval ended, in seconds
   std::string place;                ///< Such as "CPU3" or "S0"; empty for the whole
   std::vector<MetricValue> values;  ///< One for each metric
+  unsigned run = 0;                 ///< From 1 if the counts repeat a measurement; otherwise 0
 };
 
 struct MetricReport {
@@ -118,8 +122,8 @@ struct MetricReport {
   std::shared_ptr<const void> reasons;  ///< For the library's own use
 };
 
-/// Evaluates what `perf stat -x`, `perf stat -j` or `pmu-stat` wrote as CSV or JSON. The outputs of several runs may
-/// follow one another.
+/// Evaluates the text, CSV or JSON of `perf stat`, or the CSV or JSON of `pmu-stat`. Several runs may follow one
+/// another. If the counts name their CPU and `machine` was opened with no `cpu` and no `sysfs`, that CPU is used.
 PMUCAT_API Result<MetricReport> evaluate_metrics(const Machine& machine, std::string_view names,
                                                  std::string_view counts, const MetricOptions& options = {});
 

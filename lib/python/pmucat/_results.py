@@ -244,6 +244,12 @@ class MetricValue:
     reason: str
     """Why there is no value."""
     notes: tuple[Note, ...]
+    impossible: bool
+    """It is a share, and far outside 0 to 100%: do not trust it, or `over_threshold`."""
+    user_mode: bool
+    """It rests on counts that leave out the kernel, though its formula does not ask for that."""
+    run: int
+    """From 1 if the counts repeat a measurement; otherwise 0."""
 
 
 @dataclass(frozen=True)
