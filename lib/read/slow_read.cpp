@@ -1,4 +1,4 @@
-// Reads by read(2). All but ReadStatus::error is safe in a signal handler.
+// The reads that are not inline: guarded ones, and read(2). All but ReadStatus::error is safe in a signal handler.
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -46,11 +46,36 @@ int read_counters(const State& state, std::size_t first, std::span<std::uint64_t
   return PMUCAT_OK;
 }
 
-int read_checked(const Reader* reader, bool all, std::size_t index, std::uint64_t* values) {
+/// The same from registers. Gives false if any of the counters needs the kernel.
+bool read_registers(const State& state, std::size_t first, std::span<std::uint64_t> values) {
+  if (state.rseq_area == nullptr) return false;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const volatile perf_event_mmap_page* page = state.counters[first + i].page;
+    if (page == nullptr || !read_guarded(*state.rseq_area, *page, values[i])) return false;
+  }
+  return true;
+}
+
+[[gnu::noinline]] int report_read(int code, int system_error, pmucat_error* error) {
+  if (code != PMUCAT_OK && error != nullptr) {
+    *error = {.code = static_cast<pmucat_code>(code), .system_error = system_error};
+    std::strncpy(error->message, read_failure_text(code), sizeof error->message - 1);
+  }
+  return code;
+}
+
+/// Out of line, so that a guarded read pays for none of it.
+[[gnu::noinline]] int ask_kernel(const State& state, std::size_t first, std::span<std::uint64_t> values,
+                                 pmucat_error* error) {
+  const int callers_errno = std::exchange(errno, 0);
+  const int code = read_counters(state, first, values);
+  return report_read(code, std::exchange(errno, callers_errno), error);
+}
+
+int check_read(const Reader* reader, bool all, std::size_t index) {
   if (reader == nullptr) return PMUCAT_INVALID_ARGUMENT;
   if (const int code = check_caller(*reader); code != PMUCAT_OK) return code;
-  if (all ? index < reader->size : index >= reader->size) return PMUCAT_INVALID_ARGUMENT;
-  return read_counters(*reader->state, all ? 0 : index, {values, all ? reader->size : 1});
+  return (all ? index < reader->size : index >= reader->size) ? PMUCAT_INVALID_ARGUMENT : PMUCAT_OK;
 }
 
 }  // namespace
@@ -79,15 +104,13 @@ int read_group(const KernelGroup& group, GroupValues& values) {
 
 pmucat::Error pmucat::ReadStatus::error() const { return {code(), *this ? "" : reading::read_failure_text(code_)}; }
 
-int pmucat_detail_read_slowly(const pmucat_detail_reader* reader, int all, size_t index, uint64_t* values,
-                              pmucat_error* error) {
+// Flattened, since the compiler inlines next to nothing into a function that is declared cold.
+[[gnu::flatten]] int pmucat_detail_read_slowly(const pmucat_detail_reader* reader, int all, size_t index,
+                                               uint64_t* values, pmucat_error* error) {
   using namespace pmucat::reading;
-  const int callers_errno = std::exchange(errno, 0);
-  const int code = read_checked(static_cast<const Reader*>(reader), all != 0, index, values);
-  if (code != PMUCAT_OK && error != nullptr) {
-    *error = {.code = static_cast<pmucat_code>(code), .system_error = errno};
-    std::strncpy(error->message, read_failure_text(code), sizeof error->message - 1);
-  }
-  errno = callers_errno;
-  return code;
+  const auto* whole = static_cast<const Reader*>(reader);
+  if (const int code = check_read(whole, all != 0, index); code != PMUCAT_OK) return report_read(code, 0, error);
+  const std::size_t first = all != 0 ? 0 : index;
+  const std::span wanted(values, all != 0 ? reader->size : 1);
+  return read_registers(*whole->state, first, wanted) ? PMUCAT_OK : ask_kernel(*whole->state, first, wanted, error);
 }

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <new>
 
+#include "lib/read/host.hpp"
 #include "lib/read/open_error.hpp"
 #include "lib/read/plan.hpp"
 
@@ -42,17 +43,31 @@ std::string names_in(const State& state, const KernelGroup& group) {
   return names;
 }
 
+/// RISC-V's driver offers two kinds of event to userspace that cannot be read there. The page of a firmware event (bit
+/// 63) names the cycle counter. With kernel.perf_user_access=2 it offers any event whose config is 0 or 1, but opens
+/// only the registers of the generic `cycles` and `instructions`.
+bool is_kernel_only([[maybe_unused]] const Encoding& encoding) {
+#ifdef __riscv
+  if (encoding.type == PERF_TYPE_HARDWARE) return false;
+  return encoding.config[0] >> 63 != 0 || (encoding.config[0] <= 1 && kernel_setting("perf_user_access") != 1);
+#else
+  return false;
+#endif
+}
+
 void map_page(State& state, Member& member) {
   Counter& counter = state.counters[member.counter];
   // Each page is locked memory, so none is spent where it cannot give the count.
-  if (!counter.core || counter.events != 1 || counter.with_topdown) return;
+  if (!counter.core || counter.events != 1 || counter.with_topdown || counter.kernel_only) return;
+  if (state.guarded && state.rseq_area == nullptr) return;
   void* page = mmap(nullptr, getpagesize(), PROT_READ, MAP_SHARED, member.fd.get(), 0);
   if (page == MAP_FAILED) {
     counter.map_error = errno;
     return;
   }
   member.page = static_cast<perf_event_mmap_page*>(page);
-  state.reader->slots[member.counter] = {pmucat_detail_thread(), member.page};
+  counter.page = member.page;
+  if (!state.guarded) state.reader->slots[member.counter] = {pmucat_detail_thread(), member.page};
 }
 
 Result<void> open_kernel_group(State& state, const std::vector<PlannedEvent>& events, std::uint64_t wishes) {
@@ -70,6 +85,7 @@ Result<void> open_kernel_group(State& state, const std::vector<PlannedEvent>& ev
       }
       return error;
     }
+    state.counters[counter].kernel_only = is_kernel_only(encoding);
     map_page(state, group.emplace_back(Member{Descriptor(*fd), counter}));
   }
   return {};
@@ -100,6 +116,8 @@ Result<std::unique_ptr<State>> start_with_wishes(const Plan& plan, std::uint64_t
   auto state = std::make_unique<State>();
   state->owner = thread_serial();
   state->counters = plan.counters;
+  state->guarded = std::ranges::any_of(plan.counters, &Counter::core) && reads_need_guard();
+  if (state->guarded) state->rseq_area = rseq_of_this_thread();
   if (auto made = make_reader(*state); !made) return std::move(made).error();
   for (const auto& events : plan.groups) {
     if (auto opened = open_kernel_group(*state, events, wishes); !opened) return std::move(opened).error();

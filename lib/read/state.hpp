@@ -12,6 +12,8 @@
 #include <utility>
 #include <vector>
 
+#include "lib/read/guarded_read.hpp"
+
 namespace pmucat::reading {
 
 /// What the user sees as one counter.
@@ -22,8 +24,10 @@ struct Counter {
   bool core = false;
   /// Its group has topdown metrics. Each read(2) of that clears their counters and `slots`, and updates no page.
   bool with_topdown = false;
-  unsigned events = 0;  ///< How many kernel events it sums: one for each core type
-  int map_error = 0;    ///< errno, if its page could not be mapped
+  bool kernel_only = false;  ///< RISC-V: its page would name a register that must not be read
+  unsigned events = 0;       ///< How many kernel events it sums: one for each core type
+  int map_error = 0;         ///< errno, if its page could not be mapped
+  const volatile perf_event_mmap_page* page = nullptr;
 };
 
 class Descriptor {
@@ -64,7 +68,9 @@ struct State {
   [[nodiscard]] static const pmucat_detail_reader* reader_of(const Group& group) { return group.reader_; }
 
   Reader* reader = nullptr;
-  std::uint64_t owner = 0;  ///< The `thread_serial` of the counted thread
+  std::uint64_t owner = 0;                    ///< The `thread_serial` of the counted thread
+  bool guarded = false;                       ///< Registers are read by `read_guarded`, and never inline
+  volatile struct rseq* rseq_area = nullptr;  ///< The counted thread's, if `guarded`
   std::vector<Counter> counters;
   std::vector<KernelGroup> groups;
 };

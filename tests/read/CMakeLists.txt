@@ -11,8 +11,3 @@ if(PMUCAT_BUILD_EXAMPLES)
   target_sources(read_test PRIVATE example_test.cpp)
   add_dependencies(read_test read_loop read_loop_c)
 endif()
-
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  pmucat_test(hybrid_topdown hybrid_topdown_test.cpp)
-  target_link_options(hybrid_topdown_test PRIVATE LINKER:--wrap=syscall,--wrap=ioctl)
-endif()

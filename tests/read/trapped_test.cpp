@@ -1,4 +1,5 @@
-// The inline read, unchanged, on pages and registers that the test supplies.
+// The inline read, unchanged, on pages and registers that the test supplies: widths, numbers and changes in the middle
+// of a read that no VM can be made to give.
 #if defined(__x86_64__) || defined(__aarch64__)
 
 #include <fcntl.h>
@@ -41,14 +42,6 @@ class Trapped : public NeedsPerfEvents {
   std::array<perf_event_mmap_page, 2> pages{};
   std::optional<Group> group;
 };
-
-TEST_F(Trapped, AddsTheOffsetToTheRegister) {
-  pages[1].offset = 500;
-  EXPECT_EQ(*group->read(1), 1501);
-  EXPECT_EQ(*group->read_serialized(0), 1000);
-  EXPECT_EQ(pmu.reads, 2);
-  EXPECT_TRUE(group->fast_path(0));
-}
 
 TEST_F(Trapped, ReadsEachOfThirtyTwoCounters) {
   for (std::uint32_t number = 0; number < 32; ++number) {
@@ -137,11 +130,6 @@ TEST_F(Trapped, AnotherThreadOrAChildTouchesNoRegister) {
 }
 
 #ifdef __x86_64__
-TEST_F(Trapped, ReadsAFixedCounter) {
-  pages[0].index = (1U << 30 | 2) + 1;
-  EXPECT_EQ(*group->read(0), 1000 + 0x4000'0002);
-}
-
 TEST_F(Trapped, LeavesTheRegisterOfTopdownMetricsToTheKernel) {
   pages[1].index = (1U << 29) + 1;
   EXPECT_EQ(*group->read(1), 0);

@@ -9,6 +9,7 @@ pmucat_test(vm_read
   ../read/trapped_test.cpp
   counting_test.cpp
   fit_test.cpp
+  guarded_test.cpp
   metric_test.cpp
   settings_test.cpp
 )
@@ -22,6 +23,7 @@ if(PMUCAT_BUILD_TOOLS)
   # The folder that the VM copies for the test.
   set(stat_files ${CMAKE_CURRENT_BINARY_DIR}/stat_files)
   add_executable(spin spin.cpp)
+  target_include_directories(spin PRIVATE ${PROJECT_SOURCE_DIR}/lib/include)
   target_link_options(spin PRIVATE -nostartfiles)
   set_target_properties(spin PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${stat_files})
   file(MAKE_DIRECTORY ${stat_files})

@@ -23,20 +23,6 @@ class Counting : public testing::Test {
 Encoding inst_retired() { return user_event(PERF_TYPE_RAW, 0x08, "inst_retired"); }
 Encoding cpu_cycles() { return user_event(PERF_TYPE_RAW, 0x11, "cpu_cycles"); }
 
-[[gnu::noinline]] std::uint64_t around_spin(const Group& group, std::size_t index, std::uint64_t rounds) {
-  const Count start = group.read_serialized(index);
-  spin(rounds);
-  return *(group.read_serialized(index) - start);
-}
-
-/// What the counter sees of `rounds` rounds, without the reads. The least of a few, since a read may be retried.
-std::uint64_t spin_count(const Group& group, std::size_t index, std::uint64_t rounds) {
-  const auto least = [&](std::uint64_t n) {
-    return std::min({around_spin(group, index, n), around_spin(group, index, n), around_spin(group, index, n)});
-  };
-  return least(rounds + 1) - least(1);
-}
-
 /// Takes all six event counters for the whole CPU, ahead of any thread's events.
 class Hog {
  public:

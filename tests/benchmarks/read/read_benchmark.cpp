@@ -3,6 +3,7 @@
 #include <pmucat/group.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/mount.h>
 #include <unistd.h>
 #include <pmucat/group.hpp>
 
@@ -108,6 +109,15 @@ int main() {
   cost("Group::read_serialized", [&] { return *group.read_serialized(0); });
   cost("Group::read_all, 4 counters", [&] { return require(group.read_all(values)), 0; });
   cost("read(2), 1 counter", [&] { return require(read(fd, values.data(), sizeof values) > 0), 0; });
+
+  // With a second CPU that the PMU lacks, the machine looks like one with two core types.
+  close(fd);
+  munmap(const_cast<perf_event_mmap_page*>(page), getpagesize());
+  std::ofstream("/tmp/present") << "0-1\n";
+  require(mount("/tmp/present", "/sys/devices/system/cpu/present", nullptr, MS_BIND, nullptr) == 0);
+  const Group guarded = Group::open({instructions}).value();
+  guarded.fast_path(0).value();
+  cost("Group::read, several core types", [&] { return *guarded.read(0); });
 
   const double ratio = std::max(c, cpp) / bare;
   std::printf("One counter costs %.2f times the bare loop, and may cost 1.25\n", ratio);
