@@ -111,5 +111,19 @@ TEST(StatOnAPmu, CheckFindsTheCountersAndTheSettingToChange) {
   EXPECT_THAT(run({"./pmu-stat", "--check"}).out, testing::ContainsRegex("fast_path +yes"));
 }
 
+TEST(StatOnAPmu, CheckJudgesCountsForAnUnprivilegedUser) {
+  const KernelSetting upstream("perf_event_paranoid", 2);
+  for (const int user_access : {0, 1}) {
+    const KernelSetting setting("perf_user_access", user_access);
+    in_child([] {
+      ASSERT_EQ(setuid(65534), 0);
+      const std::string report = run({"./pmu-stat", "--check"}).out;
+      EXPECT_THAT(report, HasSubstr("right    instructions:u: 20.00 a round, expected 20\n"));
+      EXPECT_THAT(report, HasSubstr("alive    cycles:u: 1280.00 a round\n"));
+      EXPECT_THAT(report, HasSubstr("untested portable::branches:u: "));
+    });
+  }
+}
+
 }  // namespace
 }  // namespace pmucat::test

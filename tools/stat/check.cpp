@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <sched.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 #include <pmucat/group.hpp>
 
@@ -10,6 +11,8 @@
 
 #include "tools/cli/diagnostic.hpp"
 #include "tools/cli/json_line.hpp"
+#include "tools/stat/check_counts.hpp"
+#include "tools/stat/verdict.hpp"
 
 namespace pmucat::stat_tool {
 namespace {
@@ -44,16 +47,21 @@ Finding check_cpu_wide() {
   return std::string("-a, and uncore and energy PMUs if there are any");
 }
 
-Finding check_hardware(const Machine& machine) {
-  std::string events = "instructions:u";
-  if (Finding one = check_event(machine, events); !one) return one;
+Finding check_hardware(const Machine& machine, const std::string& mode) {
+  const std::string event = "instructions" + mode;
+  if (Finding one = check_event(machine, event); !one) {
+    if (!mode.empty() || one.error().code != Code::permission) return one;
+    return Error{Code::permission,
+                 "this PMU cannot count user mode alone (:u); run 'sysctl kernel.perf_event_paranoid=1'"};
+  }
+  std::string events = event;
   std::size_t count = 1;
-  while (Group::open(machine, events += ",instructions:u")) ++count;
-  return fmt::format("up to {} counters of instructions:u at once", count);
+  while (Group::open(machine, events += "," + event)) ++count;
+  return fmt::format("up to {} counters of {} at once", count, event);
 }
 
-Finding check_fast_path(const Machine& machine) {
-  const auto encodings = machine.encode_all("instructions:u");
+Finding check_fast_path(const Machine& machine, const std::string& mode) {
+  const auto encodings = machine.encode_all("instructions" + mode);
   if (!encodings) return encodings.error();
   // On a hybrid CPU, only the core type that this thread is on can show it.
   Error last{Code::unsupported, "it needs hardware events"};
@@ -67,26 +75,39 @@ Finding check_fast_path(const Machine& machine) {
   return last;
 }
 
+/// What a report of a wrong count needs beside it.
+void print_machine(const Machine& machine, bool json, std::FILE* file) {
+  utsname system{};
+  uname(&system);
+  const std::string detail = fmt::format("{} ({}), Linux {}", machine.cpu(), system.machine, system.release);
+  if (!json) {
+    print_check("machine", true, detail, json, file);
+    return;
+  }
+  cli::JsonLine line;
+  line.text("check", "machine").boolean("ok", true).text("detail", detail).text("cpu", machine.cpu());
+  machine.model().empty() ? line.null("model") : line.text("model", machine.model());
+  line.text("architecture", system.machine).text("kernel", system.release).print(file);
+}
+
 }  // namespace
 
 void print_checks(const Machine& machine, bool json, std::FILE* file) {
+  const std::string mode = refuses_user_mode() ? "" : ":u";
   const std::pair<const char*, Finding> findings[] = {
       {"event_table", check_cpu(machine)},
       {"pmus", check_pmus()},
       {"user_mode", check_event(machine, "page-faults:u")},
       {"kernel_mode", check_event(machine, "context-switches")},
       {"cpu_wide", check_cpu_wide()},
-      {"hardware_events", check_hardware(machine)},
-      {"fast_path", check_fast_path(machine)},
+      {"hardware_events", check_hardware(machine, mode)},
+      {"fast_path", check_fast_path(machine, mode)},
   };
   for (const auto& [name, finding] : findings) {
-    const std::string& detail = finding ? *finding : finding.error().message;
-    if (json) {
-      cli::JsonLine().text("check", name).boolean("ok", finding.has_value()).text("detail", detail).print(file);
-    } else {
-      cli::print_wrapped(file, fmt::format("{:<16} {:<4} ", name, finding ? "yes" : "no"), detail);
-    }
+    print_check(name, finding.has_value(), finding ? *finding : finding.error().message, json, file);
   }
+  print_machine(machine, json, file);
+  print_count_checks(machine, mode, json, file);
 }
 
 }  // namespace pmucat::stat_tool
