@@ -26,7 +26,10 @@ function(pmucat_test name)
 endfunction()
 
 # A cross build has only the tests that need the VM.
-if(CMAKE_CROSSCOMPILING)
+if(CMAKE_CROSSCOMPILING AND CMAKE_SYSTEM_PROCESSOR STREQUAL riscv64)
+  add_subdirectory(vm/riscv64)
+  return()
+elseif(CMAKE_CROSSCOMPILING)
   add_subdirectory(vm)
   add_subdirectory(benchmarks/read)
   return()

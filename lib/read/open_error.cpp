@@ -53,6 +53,12 @@ std::string refusal_cause(const Encoding& encoding, int number) {
                         encoding.exclude_idle || encoding.exclude_host || encoding.exclude_guest;
   if (encoding.type == PERF_TYPE_BREAKPOINT) return cause + "; check the address, its alignment and the access";
   if (filtered && !encoding.core) return cause + "; try it without modifiers such as :u, which many PMUs lack";
+#ifdef __riscv
+  if (filtered && number == EINVAL) {
+    return cause + "; a core without the Sscofpmf extension counts all modes at once, so try it without modifiers " +
+           "such as :u, which needs a kernel.perf_event_paranoid of 1 or less";
+  }
+#endif
   return cause + "; the PMU lacks this event or one of its settings";
 }
 
