@@ -22,6 +22,8 @@ enum class RuleKind : std::uint8_t {
   missing,   ///< A generic event with no code does not open
   unmapped,  ///< The generic events that match `text` have a code that is not known, and take one of `counters`
 
+  refused,      ///< The driver does not open the event, for the reason `text`. An empty `text` makes an exception
+  forwarded,    ///< The driver hands the event to the PMU `text`, so it has a group to itself and takes no counter
   free,         ///< The event takes no counter
   metric,       ///< The same, but the event `text`, with the code `value`, must lead its group
   partner,      ///< It is `text`, and the first such event of a group must have a code that names `counters`
@@ -36,6 +38,14 @@ enum class RuleKind : std::uint8_t {
 
 /// Where the facts leave room, a group is judged twice: in the best case and in the worst.
 enum class Case : std::uint8_t { both, best, worst };
+
+/// Settings of an event that a rule can ask about, as bits.
+enum Setting : std::uint8_t {
+  with_period = 1,
+  with_frequency = 2,
+  with_exclusion = 4,  ///< It leaves out a level or a mode
+  with_config2 = 8,
+};
 
 /// Holds if the masked bits of a config word are in the range.
 struct WordTest {
@@ -53,16 +63,20 @@ struct CounterRule {
   Case only_in;
   std::uint8_t precise;  ///< The least `precise_ip` that it is for
   bool smt;              ///< It is for SMT on only
+  std::uint8_t with;     ///< If not 0, it is for events with one of these `Setting`s
   std::uint8_t word;
   std::uint8_t registers;
+  std::uint8_t own_register;           ///< The one that the event's code names
+  std::uint32_t period_below;          ///< If not 0, it is for events with a shorter period
   std::uint16_t line;                  ///< The same for the rules that come from one line
   std::array<Text, fact_count> facts;  ///< Space-separated globs; none means any
   Text text;
   Range generic_codes;
   std::array<WordTest, 2> words;
+  std::uint64_t any_of;    ///< If not 0, it is for events with one of these bits in `config`
   std::uint64_t counters;  ///< As `Traits::counters`
   std::uint64_t value;
-  std::array<std::uint64_t, 4> lacks;  ///< The bits that each register does not have
+  std::array<std::uint64_t, 4> holds;  ///< The bits that each register has
 };
 
 struct GenericCode {

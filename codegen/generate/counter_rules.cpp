@@ -13,13 +13,14 @@ using catalog::CounterRule;
 using catalog::RuleKind;
 
 constexpr std::string_view counter_rule_keys =
-    "Rule Arch Vendor Model Pmu Core Case Precise Smt Mask Codes Mask1 Value1 Counters Value Word Bits Lacks Text";
+    "Rule Arch Vendor Model Pmu Core Case Precise Smt With PeriodBelow Mask Codes AnyOf Mask1 Value1 "
+    "Counters Value Word Bits Holds Text";
 
 // Each in the order of its enum.
 constexpr std::string_view rule_kind_names =
-    "core control watchdog general generic listed missing unmapped free metric partner reload alternative counters "
-    "limit pair "
-    "register doubt";
+    "core control watchdog general generic listed missing unmapped refused forwarded free metric partner reload "
+    "alternative counters limit pair register doubt";
+constexpr std::string_view setting_names = "period frequency exclusion config2";
 constexpr std::string_view case_names = "both best worst";
 
 [[noreturn]] void refuse_rule(std::string_view text, std::string_view fault) {
@@ -95,14 +96,21 @@ class CounterRulePacker {
     if (!line["Case"].empty()) rule.only_in = enumerator<catalog::Case>(line["Case"], case_names);
     rule.precise = static_cast<std::uint8_t>(rule_number(line["Precise"]));
     rule.smt = rule_number(line["Smt"]) != 0;
+    for (const std::string_view setting : split(line["With"]))
+      rule.with |= 1U << enumerator<int>(setting, setting_names);
+    rule.period_below = static_cast<std::uint32_t>(rule_number(line["PeriodBelow"]));
+    rule.any_of = rule_number(line["AnyOf"]);
     rule.word = static_cast<std::uint8_t>(rule_number(line["Word"], 1));
     rule.counters = counter_mask(line["Counters"]);
     rule.value = rule.kind == RuleKind::shared ? rule_number(line["Bits"], UINT64_MAX) : rule_number(line["Value"]);
-    for (const std::string_view bits : split(line["Lacks"])) rule.lacks.at(rule.registers++) = rule_number(bits);
+    for (const std::string_view bits : split(line["Holds"])) {
+      rule.holds.at(rule.registers++) = bits == "any" ? UINT64_MAX : rule_number(bits);
+    }
     rule.words[1] = word_test(line["Mask1"], line["Value1"]);
     for (const std::string_view codes : split(line["Codes"].empty() ? "0" : line["Codes"])) {
       rule.words[0] = word_test(line["Mask"], codes);
       packed.rows.push_back(rule);
+      if (rule.own_register + 1 < rule.registers) ++rule.own_register;
     }
   }
 

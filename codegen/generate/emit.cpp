@@ -79,9 +79,10 @@ std::string cpp(const catalog::Traits& row) {
 }
 std::string cpp(const catalog::CommonName& row) { return braces(row.names, row.cpus); }
 std::string cpp(const catalog::CounterRule& row) {
-  const auto& [kind, only_in, precise, smt, word, registers, line, facts, text, codes, words, counters, value, lacks] =
-      row;
-  return braces(kind, only_in, precise, smt, word, registers, line, facts, text, codes, words, counters, value, lacks);
+  const auto& [kind, only_in, precise, smt, with, word, registers, own_register, period_below, line, facts, text, codes,
+               words, any_of, counters, value, holds] = row;
+  return braces(kind, only_in, precise, smt, with, word, registers, own_register, period_below, line, facts, text,
+                codes, words, any_of, counters, value, holds);
 }
 std::string cpp(const catalog::MetricRow& row) {
   const auto& [name, formula, threshold, scale_unit, groups, pmu, compat, description] = row;

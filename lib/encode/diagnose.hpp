@@ -30,6 +30,9 @@ namespace pmucat::encode {
 [[nodiscard, gnu::cold]] Error unknown_name_on(const machine::System& system, const machine::Pmu& pmu,
                                                std::string_view name, Span span);
 
+/// Whether one of Linux's drivers gives that name to a PMU that only sysfs describes, such as `ibs_op`.
+[[nodiscard, gnu::cold]] bool is_sysfs_only_pmu(std::string_view name);
+
 /// For what stands before the slashes.
 [[nodiscard, gnu::cold]] Error unknown_pmu(const machine::System& system, std::string_view name, Span span);
 

@@ -1,4 +1,5 @@
 #include <linux/perf_event.h>
+#include <pmucat/explain.hpp>
 #include <pmucat/notes.hpp>
 
 #include <algorithm>
@@ -44,12 +45,36 @@ bool needs_precise(const Encoding& encoding) {
   return has_code_of(encoding, "mem-loads");
 }
 
-/// Whether the event excludes something, on one of the x86 PMUs whose drivers take no exclusion.
-bool refuses_exclusions(const Encoding& e) {
-  const bool excludes =
-      e.exclude_user || e.exclude_kernel || e.exclude_hv || e.exclude_host || e.exclude_guest || e.exclude_idle;
-  return excludes &&
-         catalog::matches_any("uncore* amd_df* amd_l3* amd_umc* amd_iommu* power power_core cstate_* msr", e.pmu);
+/// The event that the driver wants before a load-latency event whose data source is sampled, at the same levels.
+/// Empty if it wants none.
+std::optional<Encoding> auxiliary_for(const Encoding& encoding) {
+  if (!has_code_of(encoding, "mem-loads")) return std::nullopt;
+  const machine::Pmu& pmu = *encoding.source.pmu;
+  const machine::PmuEvent event = event_on(pmu, "mem-loads-aux", pmu.catalog.find("mem-loads-aux"));
+  auto auxiliary = event.is_alias() ? encode::encoding_of(event) : std::nullopt;
+  if (!auxiliary) return std::nullopt;
+  auxiliary->name = "mem-loads-aux";
+  auxiliary->exclude_user = encoding.exclude_user;
+  auxiliary->exclude_kernel = encoding.exclude_kernel;
+  auxiliary->exclude_hv = encoding.exclude_hv;
+  return auxiliary;
+}
+
+/// "cpu/mem-loads/p", or the canonical string if terms have changed the named event.
+std::string spelled_by_name(const Encoding& encoding) {
+  const machine::Pmu& pmu = *encoding.source.pmu;
+  const machine::PmuEvent event = event_on(pmu, encoding.name, pmu.catalog.find(encoding.name));
+  const auto named = event.names_event() ? encode::encoding_of(event) : std::nullopt;
+  std::string text = canonical(encoding);
+  if (!named || named->config != encoding.config || encoding.sample_period != 0) return text;
+  return pmu.name + '/' + std::string(encoding.name) + text.substr(text.rfind('/'));
+}
+
+/// A string that samples a precise event, such as "{cpu/mem-loads-aux/,cpu/mem-loads/p}".
+std::string sampling_string(const Encoding& encoding) {
+  const auto auxiliary = auxiliary_for(encoding);
+  if (!auxiliary) return spelled_by_name(encoding);
+  return '{' + spelled_by_name(*auxiliary) + ',' + spelled_by_name(encoding) + '}';
 }
 
 class NoteList {
@@ -81,15 +106,10 @@ class NoteList {
       add("doubtful_encoding",
           subject_of(encoding) + " ORs umasks that are numbers, so it does not count their sum; count them apart");
     }
-    if (refuses_exclusions(encoding)) {
-      add("no_exclusions", std::string(kind_of(*encoding.source.pmu)) +
-                               " counts at every level, and its driver refuses :u, :k, :h, :G, :H and :I");
-    }
+    note_refusal(encoding);
     if (!encoding.core) return;
-    if (needs_precise(encoding) && encoding.precise_ip == 0 && !encoding.precise_max) {
-      add("needs_precise", subject_of(encoding) + " counts only when it is sampled precisely; add :p");
-    }
-    encode::is_in_layout(encoding) ? note_leader(group) : note_generic(encoding);
+    note_precise(group);
+    if (encode::is_in_layout(encoding)) note_leader(group);
   }
 
   void add(std::string_view code, std::string message) {
@@ -116,12 +136,40 @@ class NoteList {
     add("close_stand_in", text.append(". ").append(all.text(mapping.close)));
   }
 
-  void note_generic(const Encoding& encoding) {
+  void note_refusal(const Encoding& encoding) {
     const machine::Pmu& pmu = *encoding.source.pmu;
-    const auto type = encoding.generic_type ? encoding.generic_type : encoding.type;
-    if (type && machine::PmuRules(pmu).lacks({*type, encoding.config[0] & 0xffff'ffff})) {
+    const machine::PmuRules rules(pmu);
+    const auto generic = machine::generic_of(encoding);
+    const auto* rule = rules.find(catalog::RuleKind::refused, rules.query_for(encoding));
+    if (generic && rules.lacks(*generic)) {
       add("not_in_driver", "the driver of " + pmu.name + " has no code for " + subject_of(encoding) +
                                " on this CPU, so it will not open");
+    } else if (rule != nullptr && rule->with == catalog::with_exclusion) {
+      add("no_exclusions",
+          std::string(kind_of(pmu)) + " counts at every level, and its driver refuses :u, :k, :h, :G, :H and :I");
+    } else if (const std::string cause = rules.refusal(encoding); !cause.empty()) {
+      add("refused_by_driver", subject_of(encoding) + " will not open: it " + cause);
+    }
+  }
+
+  /// A precise event opens only with a period, so the advice is for programs that sample, and says so.
+  void note_precise(std::span<const Encoding> group) {
+    Encoding precise = group.back();
+    const bool is_precise = precise.precise_ip != 0 || precise.precise_max;
+    if (!is_precise && !needs_precise(precise)) return;
+    if (!is_precise) precise.precise_ip = 1;
+    const std::string refusal = machine::PmuRules(*precise.source.pmu).refusal(precise);
+    const std::string subject = subject_of(precise);
+    const auto is_auxiliary = [](const Encoding& member) { return has_code_of(member, "mem-loads-aux"); };
+
+    if (!is_precise) {
+      const std::string way_out = refusal.empty() ? "a sampler such as perf record takes " + sampling_string(precise)
+                                                  : "nor does it open with :p: it then " + refusal;
+      add("needs_precise", subject + " is for precise sampling only, so a plain count of it means nothing; " + way_out);
+    } else if (refusal.empty() && auxiliary_for(precise) &&
+               std::ranges::none_of(group.first(std::min(group.size(), longest_group)), is_auxiliary)) {
+      add("needs_leader", "a sampler that records the data source of " + subject +
+                              ", such as perf mem, needs mem-loads-aux before it: " + sampling_string(precise));
     }
   }
 
@@ -134,14 +182,6 @@ class NoteList {
         add("needs_leader",
             subject_of(encoding) + " opens only in a group that " + leader + " leads; write {" + leader + ",...}");
       }
-    }
-    const bool needs_aux = event_on(pmu, "mem-loads-aux", pmu.catalog.find("mem-loads-aux")).is_alias();
-    const auto is_aux = [](const Encoding& member) { return has_code_of(member, "mem-loads-aux"); };
-    if (needs_aux && has_code_of(encoding, "mem-loads") &&
-        std::ranges::none_of(group.first(std::min(group.size(), longest_group)), is_aux)) {
-      add("needs_leader",
-          "sampling " + subject_of(encoding) +
-              " with its data source needs mem-loads-aux before it in its group; write {mem-loads-aux,...}");
     }
   }
 

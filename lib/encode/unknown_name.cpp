@@ -311,6 +311,14 @@ Error unknown_event(const Resolved& resolved) {
   const catalog::Name* keyed = words.size() > 1 && words[1].has_value ? find_name(catalog::builtin(), words) : nullptr;
   const std::string_view text = keyed != nullptr ? catalog::builtin().text_of(*keyed) : syntax::text_of(words);
   const Pmu* pmu = resolved.prefix_pmus.empty() ? nullptr : resolved.prefix_pmus.front();
+  if (pmu == nullptr && event.has_terms && is_sysfs_only_pmu(syntax::text_of(event.chain)))
+    return unknown_pmu(system, syntax::text_of(event.chain), syntax::span_of(event.chain));
+  if (pmu == nullptr && is_sysfs_only_pmu(text) && find_name(catalog::builtin(), words) == nullptr) {
+    return {Code::unknown_event,
+            syntax::quoted(text) + " is a PMU, not an event; write " + std::string(text) +
+                "/TERMS/, which needs a sysfs that shows it",
+            syntax::span_of(words)};
+  }
   const Search search{system, pmu, text, syntax::span_of(words), pmu != nullptr};
   if (auto error = search.known_cause()) return *std::move(error);
   Error error = search.typo();

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "catalog/cpu.hpp"
 #include "catalog/libpfm_pmus.hpp"
 #include "lib/encode/diagnose.hpp"
 #include "lib/machine/pmu_name.hpp"
@@ -25,6 +26,15 @@ const catalog::Table* table_without_pmu(const machine::System& system, std::stri
 }
 
 }  // namespace
+
+bool is_sysfs_only_pmu(std::string_view name) {
+  // From the calls of perf_pmu_register in Linux 7.3.
+  return catalog::matches_any(
+      "ibs_op ibs_fetch intel_pt intel_bts amd_iommu* amdgpu* i915* xe_[0-9]* dmar[0-9]* dsa[0-9]* iax[0-9]* "
+      "arm_spe* arm_dsu* arm_cspmu* arm_dmc620* arm_ni_* cs_etm hisi_ptt* dwc_rootport_* smmuv3_pmcg_* nvidia_*_pmu* "
+      "cxl_pmu_mem* cpum_sf cpum_cf_diag hv_gpci vpa_pmu vpa_dtl kvm-hv kprobe uprobe",
+      name);
+}
 
 Error absent_pmu(const machine::System& system, const catalog::Table& table, std::string_view subject, Span span) {
   const catalog::Catalog& catalog = system.catalog();
@@ -57,7 +67,8 @@ Error unknown_pmu(const machine::System& system, std::string_view name, Span spa
       suggester.consider(machine::short_name(machine::is_instance(full, base) ? base : full));
     if (pmu.core) cores.push_back(pmu.name);
   });
-  Error error{Code::unknown_pmu, "", span, suggester.best()};
+  Error error{Code::unknown_pmu, "", span};
+  if (!is_sysfs_only_pmu(name) || !system.sysfs().empty()) error.suggestions = suggester.best();
   if (catalog::same_name(name, "tool")) {
     error.message = "perf gives the events of 'tool' itself, with no counter, so they have no encoding";
   } else if (machine::matches_wildcard("cpu*", name) && system.models().empty() &&

@@ -1,5 +1,8 @@
 #include "lib/fit/conditions.hpp"
 
+#include <bit>
+
+#include "lib/fit/host_counters.hpp"
 #include "lib/machine/files.hpp"
 #include "lib/machine/system.hpp"
 
@@ -21,6 +24,25 @@ void settle_switch(Settled& settled, Switch setting, std::optional<bool> given, 
   settled.switches.push_back(std::move(setting));
 }
 
+#if defined(__x86_64__) || defined(__i386__)
+constexpr bool is_x86 = true;
+#else
+constexpr bool is_x86 = false;
+#endif
+
+/// Takes the number of counters from the kernel, where that is not the model's or the model's is not known.
+void settle_core_counters(Settled& settled, const machine::System& system) {
+  const machine::Pmu& core = system.cores().front();
+  if (core.assumed || core.name != "cpu" || !is_x86) return;
+  const unsigned found = general_counters_of_host();
+  const auto model_agrees = [&](catalog::Case in_case) {
+    return std::popcount(PmuCounters(core, settled.conditions, in_case).general()) == static_cast<int>(found);
+  };
+  if (found == 0 || (model_agrees(catalog::Case::best) && model_agrees(catalog::Case::worst))) return;
+  settled.conditions.core_counters = found;
+  settled.notes.push_back("this machine has " + std::to_string(found) + " general counters");
+}
+
 }  // namespace
 
 Result<Settled> settle_conditions(const Machine& machine, const FitOptions& options) {
@@ -38,6 +60,8 @@ Result<Settled> settle_conditions(const Machine& machine, const FitOptions& opti
     const auto control = machine::read_text(smt_folder + "control");
     settled.conditions.smt_in_firmware = control && control->ends_with("off");
   }
+  // A caller who names a state of SMT may be asking about another state than the machine's.
+  if (host && options.counters == 0 && !options.smt) settle_core_counters(settled, system);
   return settled;
 }
 

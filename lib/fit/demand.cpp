@@ -12,16 +12,6 @@ using catalog::Case;
 using catalog::CounterRule;
 using catalog::RuleKind;
 
-/// These drivers set PERF_PMU_CAP_NO_EXCLUDE, and sysfs does not show it.
-bool has_refused_exclusion(const Encoding& encoding) {
-  constexpr std::array<std::string_view, 9> prefixes = {"uncore_", "power",   "msr",       "cstate_", "amd_l3",
-                                                        "amd_df",  "amd_umc", "amd_iommu", "hv_"};
-  const bool excludes = encoding.exclude_user || encoding.exclude_kernel || encoding.exclude_hv ||
-                        encoding.exclude_idle || encoding.exclude_host || encoding.exclude_guest;
-  return excludes && !encoding.core &&
-         std::ranges::any_of(prefixes, [&](std::string_view prefix) { return encoding.pmu.starts_with(prefix); });
-}
-
 }  // namespace
 
 PmuCounters::PmuCounters(const machine::Pmu& pmu, const Conditions& conditions, Case in_case)
@@ -34,6 +24,7 @@ PmuCounters::PmuCounters(const machine::Pmu& pmu, const Conditions& conditions, 
     count = doubled_ ? table.general_counters_smt_off : table.general_counters;
   }
   if (const CounterRule* rule = rules_.find(RuleKind::general, {})) count = static_cast<unsigned>(rule->value);
+  if (conditions.core_counters != 0 && pmu.core) count = conditions.core_counters;
   if (conditions.counters != 0) count = conditions.counters;
   if (count == 0) count = in_case == Case::best ? machine::first_fixed_counter : 1;
   general_ = (std::uint64_t{1} << count) - 1;
@@ -46,20 +37,18 @@ std::optional<Demand> PmuCounters::watchdog() const {
 }
 
 Demand PmuCounters::demand_of(const Encoding& encoding, std::string_view event) const {
-  Demand base{.event = event, .vendor_counters = stated_for(encoding), .sampled = encoding.sample_period != 0};
-  base.bad_exclusion = has_refused_exclusion(encoding);
-  machine::RuleQuery query{encoding.config, {}, encoding.precise_ip, conditions_.smt, case_};
-  if (const auto generic = machine::generic_of(encoding)) {
-    query.generic = machine::name_of(*generic);
-    const auto config = rules_.config_of(*generic);
-    if (!config) {
-      const CounterRule* unmapped = rules_.find(RuleKind::unmapped, query);
-      base.counters = (unmapped != nullptr ? unmapped->counters : all_general) & (general_ | ~all_general);
-      base.missing = rules_.lacks(*generic);
-      return base;
-    }
-    query.config[0] = (*config)[0];
-    if ((*config)[1] != 0) query.config[1] = (*config)[1];
+  Demand base{.event = event,
+              .refusal = rules_.refusal(encoding),
+              .vendor_counters = stated_for(encoding),
+              .sampled = encoding.sample_period != 0 || encoding.precise_ip != 0,
+              .has_frequency = encoding.freq};
+  machine::RuleQuery query = rules_.query_for(encoding);
+  query.smt = conditions_.smt;
+  query.in_case = case_;
+  if (const auto generic = machine::generic_of(encoding); generic && !rules_.config_of(*generic)) {
+    const CounterRule* unmapped = rules_.find(RuleKind::unmapped, query);
+    base.counters = (unmapped != nullptr ? unmapped->counters : all_general) & (general_ | ~all_general);
+    return base;
   }
 
   Demand demand = with_code(base, query);
@@ -74,7 +63,10 @@ Demand PmuCounters::with_code(Demand demand, const machine::RuleQuery& query) co
   demand.code = query.config[0];
   demand.metric = rules_.find(RuleKind::metric, query);
   if (demand.metric != nullptr) demand.plain = query.config == detail::Config{demand.metric->words[0].first};
-  demand.free = demand.metric != nullptr || rules_.find(RuleKind::free, query) != nullptr;
+  demand.doubt = rules_.find(RuleKind::doubt, query);
+  demand.forwarded = rules_.find(RuleKind::forwarded, query);
+  demand.free =
+      demand.metric != nullptr || demand.forwarded != nullptr || rules_.find(RuleKind::free, query) != nullptr;
   if (demand.free) return demand;
 
   demand.counters = counters_for(query, demand.vendor_counters) & (general_ | ~all_general);
@@ -82,7 +74,6 @@ Demand PmuCounters::with_code(Demand demand, const machine::RuleQuery& query) co
   demand.pair = rules_.find(RuleKind::pair, query) != nullptr;
   demand.registers = registers_for(query);
   demand.partner = rules_.find(RuleKind::partner, query);
-  demand.doubt = rules_.find(RuleKind::doubt, query);
   const CounterRule* reload = rules_.find(RuleKind::reload, query);
   if (reload != nullptr && query.config[reload->word] != 0) demand.reload = reload;
   return demand;
@@ -102,7 +93,7 @@ std::vector<RegisterNeed> PmuCounters::registers_for(const machine::RuleQuery& q
     if (rule->registers == 0 || *std::ranges::find(rules, rule->text, &CounterRule::text) != rule) continue;
     RegisterNeed need{machine::text_of(*rule), query.config[rule->word] & rule->value};
     for (unsigned index = 0; index < rule->registers; ++index) {
-      if ((need.value & rule->lacks[index]) == 0) need.registers |= 1U << index;
+      if ((need.value & ~rule->holds[index]) == 0) need.registers |= 1U << index;
     }
     needs.push_back(need);
   }

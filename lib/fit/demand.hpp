@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -20,7 +21,8 @@ struct Conditions {
   bool smt = true;
   bool smt_in_firmware = false;  ///< With `smt` off, the kernel has only left the siblings offline
   bool watchdog = false;
-  unsigned counters = 0;
+  unsigned counters = 0;       ///< General counters of every PMU; 0 for the model's number
+  unsigned core_counters = 0;  ///< The same for the core PMU alone
 };
 
 /// A value that must be in one of the registers of a kind, which all events of the PMU share.
@@ -32,20 +34,21 @@ struct RegisterNeed {
 
 struct Demand {
   std::string_view event;  ///< As it was written
+  std::string refusal;     ///< See `PmuRules::refusal`
   std::uint64_t code = 0;
   std::uint64_t counters = 0;         ///< It takes one of these, as in `Traits::counters`
   std::uint64_t vendor_counters = 0;  ///< Those that the event's table allows; 0 if it does not say
   bool free = false;                  ///< It takes none
   bool pair = false;                  ///< On general counters it takes an even one and the next
-  bool missing = false;               ///< It is a generic event that the driver lacks
   bool software = false;              ///< It is in the group, but not on this PMU
-  bool sampled = false;
-  bool bad_exclusion = false;  ///< It leaves out a level or mode, which the driver refuses
-  bool plain = true;           ///< It has no bit but its code's
+  bool sampled = false;               ///< It has a period or a frequency, or is precise and so needs one
+  bool has_frequency = false;
+  bool plain = true;  ///< It has no bit but its code's
   std::vector<RegisterNeed> registers;
   std::vector<Demand> alternatives;  ///< The same event under the other codes that the driver may give it
 
   // The rules of these kinds that are for it; null if none is.
+  const catalog::CounterRule* forwarded = nullptr;
   const catalog::CounterRule* metric = nullptr;
   const catalog::CounterRule* partner = nullptr;
   const catalog::CounterRule* reload = nullptr;

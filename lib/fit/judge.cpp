@@ -57,10 +57,11 @@ GroupJudge::GroupJudge(std::span<const WrittenEvent> events, const Conditions& c
     for (const Encoding* encoding : event.encodings) {
       const machine::Pmu& pmu = *encoding->source.pmu;
       if (std::ranges::any_of(pmus_, [&](const OnPmu& on) { return kind_of(*on.pmu) == kind_of(pmu); })) continue;
-      // A PMU whose events take no counter has nothing to say, unless there is no other.
-      if (!all_join && event.joins_any_group() &&
-          PmuCounters(pmu, conditions, Case::best).demand_of(*encoding, "").free)
-        continue;
+      // A PMU whose events take no counter has nothing to say, unless it refuses one or there is no other PMU.
+      if (!all_join && event.joins_any_group()) {
+        const Demand demand = PmuCounters(pmu, conditions, Case::best).demand_of(*encoding, "");
+        if (demand.free && demand.refusal.empty()) continue;
+      }
       pmus_.push_back({&pmu, demands_on(pmu, conditions, Case::best), demands_on(pmu, conditions, Case::worst),
                        named_instances(events, pmu)});
     }

@@ -36,8 +36,14 @@ std::string names_of_rivals(const Claims& claims, const Assignment& assignment) 
 /// The words follow the event's name.
 std::string refusal(const Demand& event, std::span<const Demand* const> before) {
   const auto any_before = [&](auto has) { return std::ranges::any_of(before, has); };
-  if (event.missing) return "is a generic event that this PMU's driver lacks";
-  if (event.bad_exclusion) return "is on a PMU that counts all levels or none, so drop its u, k, h, I, G or H";
+  if (!event.refusal.empty()) return event.refusal;
+
+  for (const Demand* other : before) {
+    const catalog::CounterRule* forwarded = event.forwarded != nullptr ? event.forwarded : other->forwarded;
+    if (forwarded == nullptr || event.software || other->software) continue;
+    return "cannot share a group with " + std::string(other->event) + ", since the kernel hands a precise event to " +
+           std::string(machine::text_of(*forwarded));
+  }
 
   if (event.metric != nullptr) {
     const std::string leader(machine::text_of(*event.metric));
@@ -45,13 +51,15 @@ std::string refusal(const Demand& event, std::span<const Demand* const> before) 
     if (before.empty() || before.front()->code != event.metric->value)
       return "is a topdown metric, so " + leader + " must come first and lead its group";
     if (event.sampled || before.front()->sampled)
-      return "is a topdown metric, so neither it nor " + leader + " may have a period";
+      return "is a topdown metric, so neither it nor " + leader + " may have a period or be precise";
     if (any_before([&](const Demand* other) { return other->metric == event.metric; }))
       return "is a topdown metric, which a group can have once";
     if (any_before(&Demand::reload)) return "is a topdown metric, which cannot follow an event that others reload";
   }
   if (event.reload != nullptr && any_before(&Demand::software))
     return "has " + std::string(machine::text_of(*event.reload)) + ", so no software event may come before it";
+  if (event.has_frequency && !event.software && (event.reload != nullptr || any_before(&Demand::reload)))
+    return "is in a group whose events reload each other, so it needs a period and not a frequency";
 
   if (event.partner != nullptr && event.counters != event.partner->counters && !any_before(&Demand::partner)) {
     return "is " + std::string(machine::text_of(*event.partner)) + ", so it must follow one whose code names " +
@@ -75,7 +83,6 @@ std::string register_obstacle(const Demands& group, std::string_view kind) {
   const std::string names = names_of_rivals(claims, assignment);
   const std::string a_register = std::string(kind) + " register";
   const int count = std::popcount(assignment.contested);
-  if (count == 0) return names + " has a value that no " + a_register + " can hold";
   if (count == 1) return names + " need different values in one " + a_register;
   return names + " need " + std::to_string(count + 1) + " different values in " + std::to_string(count) + ' ' +
          a_register + 's';

@@ -22,6 +22,8 @@ struct RuleQuery {
   unsigned precise = 0;
   bool smt = true;
   catalog::Case in_case = catalog::Case::best;
+  std::uint64_t period = 0;  ///< 0 if it has none, or has a frequency
+  unsigned settings = 0;     ///< Its `catalog::Setting`s
 };
 
 /// Cheap to make: the PMU keeps the list.
@@ -40,7 +42,16 @@ class PmuRules {
   /// Whether the PMU's driver is known to refuse a generic hardware or cache event.
   [[nodiscard]] bool lacks(Generic event) const;
 
+  /// A generic event gets the code that the driver gives it. If that is not known, `config` is 0.
+  [[nodiscard]] RuleQuery query_for(const Encoding& encoding) const;
+  /// Why the driver refuses the event in any group, in words that follow the event's name; empty if no cause is known.
+  /// A precise event with no period is taken to get one from the program that samples it.
+  [[nodiscard]] std::string refusal(const Encoding& encoding) const;
+
  private:
+  /// Those bits of the event's value for a shared register that the register does not have.
+  [[nodiscard]] std::uint64_t stray_bits(const RuleQuery& query) const;
+
   const Pmu& pmu_;
   const std::vector<const catalog::CounterRule*>& rules_;
 };

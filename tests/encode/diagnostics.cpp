@@ -44,6 +44,15 @@ TEST(Diagnostics, NameThisCpuAndThoseThatHaveTheEvent) {
               HasSubstr("it is on cpu_core"));
 }
 
+TEST(Diagnostics, KnowThePmusThatOnlySysfsDescribes) {
+  for (const char* event : {"ibs_op/cnt_ctl=1/", "ibs_op//", "IBS_FETCH/period=1000/u", "ibs_op", "ibs_fetch:p",
+                            "intel_pt//u", "amd_iommu_0//", "cs_etm//"}) {
+    const Error error = model("amdzen4").encode(event).error();
+    EXPECT_THAT(error.message, testing::HasSubstr("needs a sysfs")) << event;
+    EXPECT_THAT(error.suggestions, testing::IsEmpty()) << event;
+  }
+}
+
 TEST(Diagnostics, TakeTheNameBeforeAnAliasForAPmus) {
   expect_encodings(model("skylakex"),
                    {{"i915/actual-frequency/", "unknown_pmu"}, {"uops_issued.anny/inv/", "unknown_event"}});

@@ -64,6 +64,24 @@ TEST(Notes, AskForPreciseSamplingWhereAnEventNeedsIt) {
   EXPECT_EQ(note_codes("skylakex", "mem_trans_retired.load_latency_gt_32:P"), "");
 }
 
+std::string note_on(const std::string& cpu, const std::string& event) {
+  const Machine machine = model(cpu);
+  const std::vector<Note> all = notes(machine.encode_all(event).value());
+  return all.size() == 1 ? all[0].message : std::to_string(all.size()) + " notes";
+}
+
+TEST(Notes, GiveTheWholeStringThatASamplerNeeds) {
+  EXPECT_THAT(note_on("sapphirerapids", "mem-loads:u"), testing::EndsWith(" {cpu/mem-loads-aux/u,cpu/mem-loads/up}"));
+  EXPECT_THAT(note_on("graniterapids", "mem-loads"), testing::EndsWith(" cpu/mem-loads/p"));
+  EXPECT_THAT(note_on("skylakex", "inst_retired.total_cycles_ps"), testing::HasSubstr("nor does it open with :p"));
+}
+
+TEST(Notes, SayThatTheDriverRefusesAnEvent) {
+  EXPECT_EQ(note_codes("skylakex", "inst_retired.total_cycles_ps:p"), "refused_by_driver");
+  EXPECT_EQ(note_codes("amdzen4", "branches:p"), "refused_by_driver");
+  EXPECT_EQ(note_codes("amdzen4", "cycles:p,branches:P"), "");
+}
+
 TEST(Notes, DoNotAskForPreciseSamplingOfArchitecturalEvents) {
   EXPECT_EQ(note_codes("goldmont", "inst_retired.any_p"), "");
 }

@@ -1,5 +1,6 @@
 // The expected values are those of Linux 7.3's drivers. Each test names the table or the function that has them.
 #include <pmucat/list.hpp>
+#include <pmucat/plan.hpp>
 
 #include "tests/fit/verdicts.hpp"
 #include "tests/support/fake_sysfs.hpp"
@@ -118,6 +119,42 @@ TEST(FitIntel, PreciseEvents) {
                       {"pantherlake", "cpu_core", {"0x1cd", "0x148"}, "none", "ppp"}});
 }
 
+/// Each row is a CPU, an event that its driver refuses, words of the cause, and a similar event that it accepts.
+void expect_refusals(const std::vector<std::array<std::string, 4>>& rows) {
+  for (const auto& [cpu, refused, cause, accepted] : rows) {
+    const Fit answer = fit_on(cpu, refused);
+    EXPECT_EQ(answer.fits, Fits::no) << cpu << ' ' << refused;
+    EXPECT_THAT(answer.reason, HasSubstr(cause)) << cpu;
+    EXPECT_THAT(plan(model(cpu), refused).value().unplanned, testing::SizeIs(1)) << cpu << ' ' << refused;
+    EXPECT_NE(verdict(cpu, accepted), Fits::no) << cpu << ' ' << accepted;
+  }
+}
+
+// intel_pebs_constraints, x86_pmu_max_precise, limit_period and extra_regs. The VM has none of these CPUs.
+TEST(FitIntel, OlderCoresRefuseSomeEventsInAnyGroup) {
+  expect_refusals({{"nehalemep", "r1c5:p", "not one of the events", "r2c5:p"},
+                   {"westmereex", "r124:p", "not one of the events", "r1c5:p"},
+                   {"westmereex", "r10000c4:p", "cmask", "r10001c2:p"},
+                   {"sandybridge", "cycles:ppp", "highest precise level", "cycles:pp"},
+                   {"sandybridge", "r108001c0:p", "cmask", "r10001d1:p"},
+                   {"ivybridge", "r10001c0:p", "cmask", "r108001c0:ppp"},
+                   {"silvermont", "r10000c0:p", "cmask", "r108000c0:p"},
+                   {"goldmont", "r108000c0:p", "cmask", "rc0:ppp"},
+                   {"broadwell", "r1c0/period=127/", "at least 128", "rc0/period=2/"},
+                   {"ivybridge", "r1b7/config1=0x800000/", "bits 0x800000", "r1b7/config1=0x400000/"},
+                   {"goldmont", "r2b7/config1=0x4000000001/", "bits 0x4000000000", "r1b7/config1=0x4000000001/"},
+                   {"skylakex", "imc/event=4,period=9/", "cannot sample", "imc/event=4/"}});
+}
+
+// forward_event_to_ibs. The VM has no IBS.
+TEST(FitAmd, OnlyThreeEventsGoToIbsAndEachNeedsItsOwnGroup) {
+  expect_refusals({{"amdzen4", "instructions:p", "only cycles, r076 and r0c1", "rc1:p"},
+                   {"amdzen2", "r1000076:p", "only cycles, r076 and r0c1", "r76:pp"},
+                   {"amdzen5", "cycles:ppp", "highest precise level", "cycles:pp"},
+                   {"amdzen4", "{cycles:p,branches}", "ibs_op", "{cycles:p,task-clock}"},
+                   {"amdzen4", "{branches,cycles:p}", "ibs_op", "{branches,cycles}"}});
+}
+
 // intel_pmu_hw_config. Which counters can reload is in CPUID, not in the driver.
 TEST(FitIntel, AnEventThatOthersReload) {
   const std::string reloaded = "cpu_core/config=0xc4,config2=1/";
@@ -211,6 +248,7 @@ TEST(GenericEvents, OneThatTheDriverLacksIsNotListedAndDoesNotFit) {
       {"amdzen4", "ref-cycles", "LLC-load-misses"},
       {"amdzen6", "L1-dcache-prefetches", "bus-cycles"},
       {"ivybridge", "stalled-cycles-frontend", "stalled-cycles-backend"},
+      {"sandybridge", "LLC-loads", "LLC-load-misses"},
       {"skylake", "iTLB-loads", "stalled-cycles-frontend"},
       {"icelake", "node-stores", "iTLB-loads"},
       {"sapphirerapids", "node-loads", "node-stores"},

@@ -1,4 +1,4 @@
-// Whether events can count at once, worked out from tables: nothing is opened.
+// Whether events can count at once, worked out from tables. The events are not opened.
 #pragma once
 
 #include <pmucat/machine.hpp>
@@ -21,7 +21,7 @@ enum class Fits { yes, no, unknown };
 struct FitOptions {
   std::optional<bool> smt;
   std::optional<bool> watchdog;  ///< The kernel's NMI watchdog, which pins a cycles event of its own
-  unsigned counters = 0;         ///< General counters of each PMU, up to 32; 0 for the model's number
+  unsigned counters = 0;         ///< General counters of each PMU, up to 32; 0 for the host's or the model's
 };
 
 struct Placement {

@@ -1,4 +1,4 @@
-// Spreads events over the fewest runs of a program that can be found, with nothing multiplexed. Nothing is opened.
+// Spreads events over the fewest runs of a program that can be found, with nothing multiplexed.
 #pragma once
 
 #include <pmucat/fit.hpp>

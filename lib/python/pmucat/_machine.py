@@ -114,7 +114,7 @@ class Machine:
         return answers
 
     def fit(self, events: Events, *, smt: bool | None = None, watchdog: bool | None = None, counters: int = 0) -> Fit:
-        """Whether the events can count at once, as one pinned group that the first leads. Nothing is opened.
+        """Whether the events can count at once, as one pinned group that the first leads. They are not opened.
 
         smt, watchdog: by default they are read from the machine, or else SMT is taken to be on and the watchdog off.
         counters: the general counters of each PMU; by default, the model's number.

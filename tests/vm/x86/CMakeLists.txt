@@ -46,3 +46,11 @@ foreach(program work count_by_header)
 endforeach()
 pmucat_x86_vm_test(counting SOURCES counting_test.cpp PROGRAMS pmu-stat work count_by_header
                    MODELS skylakex sapphirerapids alderlake arrowlake-h amdzen4)
+
+pmucat_x86_vm_test(fit SOURCES fit_test.cpp MODELS ${every_model})
+# Only up to Skylake does a core's one thread get the counters of both.
+foreach(model haswell skylakex)
+  add_test(NAME x86_fit.${model}-smt-off CONFIGURATIONS x86-vm
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/x86-vm ${model} $<TARGET_FILE:x86_fit_test>)
+  set_tests_properties(x86_fit.${model}-smt-off PROPERTIES LABELS x86-vm ENVIRONMENT X86_VM_SMT=off)
+endforeach()

@@ -1,0 +1,39 @@
+#include "lib/fit/host_counters.hpp"
+
+#include <linux/perf_event.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+
+#include "lib/machine/pmu_rules.hpp"
+
+namespace pmucat::fitting {
+
+unsigned general_counters_of_host() {
+  // On every x86 core, this event can take any general counter and no fixed one.
+  perf_event_attr attr{};
+  attr.size = sizeof attr;
+  attr.type = PERF_TYPE_HARDWARE;
+  attr.config = PERF_COUNT_HW_BRANCH_MISSES;
+  attr.disabled = attr.exclude_kernel = attr.exclude_hv = 1;
+
+  std::array<int, machine::first_fixed_counter> fds{};
+  unsigned count = 0;
+  bool group_is_full = false;
+  while (count < fds.size()) {
+    const long fd = syscall(SYS_perf_event_open, &attr, 0, -1, count == 0 ? -1 : fds[0], PERF_FLAG_FD_CLOEXEC);
+    if (fd < 0) {
+      group_is_full = errno == EINVAL;
+      break;
+    }
+    fds[count++] = static_cast<int>(fd);
+    attr.disabled = 0;  // The driver leaves disabled members out when it checks a group.
+  }
+  // The leader goes last: closing it first would make each member a group of its own, and those are enabled.
+  for (unsigned left = count; left > 0; --left) close(fds[left - 1]);
+  return group_is_full ? count : 0;
+}
+
+}  // namespace pmucat::fitting
