@@ -1,6 +1,8 @@
 // What a Group holds.
 #pragma once
 
+#include <fcntl.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -33,16 +35,29 @@ struct Counter {
 class Descriptor {
  public:
   explicit Descriptor(int fd) : fd_(fd) {}
-  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)), event_id_(other.event_id_) {}
   ~Descriptor() {
     // glibc's close() is a cancellation point, and a thread cannot unwind out of a destructor.
-    if (fd_ >= 0) syscall(SYS_close, fd_);
+    if (get() >= 0) syscall(SYS_close, fd_);
   }
 
-  [[nodiscard]] int get() const { return fd_; }
+  /// -1 if the descriptor was protected, and is no longer the event's.
+  [[nodiscard]] int get() const {
+    std::uint64_t id = 0;
+    return event_id_ == 0 || (ioctl(fd_, PERF_EVENT_IOC_ID, &id) == 0 && id == event_id_) ? fd_ : -1;
+  }
+
+  /// For the tracer, whose program does not know of the event and may close it. This moves it away from the low
+  /// numbers that new files get, and makes every later use check it, at the cost of a system call.
+  void protect() {
+    const int high = fcntl(fd_, F_DUPFD_CLOEXEC, 512);
+    if (high >= 0) syscall(SYS_close, std::exchange(fd_, high));
+    ioctl(fd_, PERF_EVENT_IOC_ID, &event_id_);
+  }
 
  private:
   int fd_;
+  std::uint64_t event_id_ = 0;
 };
 
 struct Member {
@@ -66,6 +81,7 @@ struct State {
   ~State();
 
   [[nodiscard]] static const pmucat_detail_reader* reader_of(const Group& group) { return group.reader_; }
+  [[nodiscard]] static State& of(Group& group) { return *group.state_; }
 
   Reader* reader = nullptr;
   std::uint64_t owner = 0;                    ///< The `thread_serial` of the counted thread

@@ -4,38 +4,63 @@
 #include <dirent.h>
 #include <pmucat/error.hpp>
 
+#include <atomic>
 #include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
+
+#include "lib/trace/control.hpp"
+#include "lib/trace/segment.hpp"
 
 namespace pmucat::trace {
 
-/// A trace outlasts changes of the working directory.
-Result<std::string> absolute_path(const std::string& path);
-
 /// DIR, locked against other starts for as long as this object lives.
-class ClaimedFolder {
- public:
+struct ClaimedFolder {
   /// Makes the folder and those above it. Fails if it holds a trace.
-  static Result<ClaimedFolder> claim(const std::string& path);
+  static Result<ClaimedFolder> claim(const std::string& dir);
 
-  [[nodiscard]] const std::string& path() const { return path_; }
-
- private:
-  struct Close {
-    void operator()(DIR* folder) const;
-  };
-
-  ClaimedFolder(std::string path, DIR* folder) : path_(std::move(path)), folder_(folder) {}
-  [[nodiscard]] bool holds_trace() const;
-
-  std::string path_;
-  std::unique_ptr<DIR, Close> folder_;
+  std::string path;  ///< Absolute, since a trace outlasts changes of the working directory
+  std::unique_ptr<DIR, int (*)(DIR*)> entries;
 };
 
-/// Makes a new folder `name` in `dir`, with a number after the name if that is taken, and gives its path.
-Result<std::string> make_new_folder(const std::string& dir, const std::string& name);
+/// One process's files, which its threads share. Only `make` allocates; the others fail by setting errno.
+class ProcessFolder {
+ public:
+  explicit ProcessFolder(Control control) : control_(std::move(control)) {}
 
-/// Removes a process's folder that holds nothing but its metadata. It allocates nothing.
-void remove_process_folder(const std::string& path);
+  /// Makes the folder `name` in DIR, with a number after the name if that is taken.
+  Result<void> make(const std::string& name, std::string_view metadata);
+  [[nodiscard]] bool write_metadata(std::string_view text) const;
+
+  /// Removes `lost` if it counted nothing. Gives whether only the metadata is left.
+  bool finish();
+  /// Removes the folder, if it has no records and no losses.
+  void remove();
+
+  // The rest is safe from any thread, and in a signal handler.
+
+  /// Adds a stream file with room for `capacity` bytes of records. `hidden_name` is its name with a dot in front.
+  [[nodiscard]] std::optional<Segment> add_segment(const FileName& hidden_name, std::size_t capacity,
+                                                   const Packet& first);
+  void remove_segment(const Segment& segment);
+
+  /// Counts a record that no thread's files could take, in the file `lost`.
+  void count_lost_record() const;
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] Control& control() { return control_; }
+
+ private:
+  [[nodiscard]] bool start_counts();
+  [[nodiscard]] std::atomic_ref<std::uint64_t> file_count() const {
+    return std::atomic_ref(*reinterpret_cast<std::uint64_t*>(file_count_.get()));
+  }
+
+  Control control_;
+  std::string path_;
+  MappedFile file_count_;
+  std::optional<Segment> lost_;
+};
 
 }  // namespace pmucat::trace

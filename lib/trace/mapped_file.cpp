@@ -1,94 +1,114 @@
 #include "lib/trace/mapped_file.hpp"
 
 #include <fcntl.h>
-#include <sys/mman.h>
+#include <linux/fs.h>
+#include <sys/file.h>
+#include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/statvfs.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
 #include <tuple>
 
-#include "lib/trace/undo.hpp"
+#include "lib/read/state.hpp"
 
 namespace pmucat::trace {
 namespace {
 
+using reading::Descriptor;
+
 constexpr std::size_t smallest_page = 4096;
+
+Descriptor open_folder(const std::string& folder) { return Descriptor(open(folder.c_str(), O_PATH | O_CLOEXEC)); }
+
+Descriptor open_in(const std::string& folder, const char* name, int flags) {
+  const Descriptor place = open_folder(folder);
+  return Descriptor(place.get() < 0 ? -1 : openat(place.get(), name, flags | O_RDWR | O_NOFOLLOW | O_CLOEXEC, 0666));
+}
+
+MappedFile map(const Descriptor& file, std::size_t size) {
+  void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0);
+  return {memory == MAP_FAILED ? nullptr : static_cast<std::byte*>(memory), Unmap{size}};
+}
+
+/// With copy-on-write, as on Btrfs, a store to a page that was written back needs a new block, or else raises SIGBUS.
+void turn_off_copy_on_write(const Descriptor& file) {
+  int flags = 0;
+  if (ioctl(file.get(), FS_IOC_GETFLAGS, &flags) != 0) return;
+  flags |= FS_NOCOW_FL;
+  ioctl(file.get(), FS_IOC_SETFLAGS, &flags);
+}
 
 }  // namespace
 
-Error file_error(const char* verb, const std::string& path, int number) {
+Error file_error(const std::string& folder, int number) {
+  if (number == share_used_up) {
+    return {Code::system, "the trace in " + folder +
+                              " has taken half of the space that was free at its start; choose a folder with more "
+                              "room, fewer tracepoints, or a buffer size"};
+  }
+  const bool denied = number == EACCES || number == EPERM;
   const Code code = number == ENOMEM ? Code::no_memory : Code::system;
-  return {.code = number == EACCES || number == EPERM ? Code::permission : code,
-          .message = std::string("cannot ") + verb + " " + path + ": " + std::strerror(number),
+  return {.code = denied ? Code::permission : code,
+          .message = "cannot write the trace in " + folder + ": " + std::strerror(number) +
+                     (denied ? "; if the program changes its user, start the trace as that user or with umask 0" : ""),
           .system_error = number};
 }
 
-// Asking first matters twice: a file past the limit raises SIGXFSZ, and one past the free space fills the disk for
-// everyone before it fails.
-Result<void> check_room(const std::string& folder, std::size_t size) {
-  const auto refusal = [&](int number) {
-    return file_error("reserve", std::to_string(size) + " bytes in " + folder, number);
-  };
-  rlimit limit{};
-  if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && size > limit.rlim_cur) return refusal(EFBIG);
+// A tmpfs with no limit has no size, and is as large as the memory.
+std::uint64_t free_space(const std::string& folder) {
   struct statvfs disk{};
-  if (statvfs(folder.c_str(), &disk) != 0) return refusal(errno);
-  if (disk.f_blocks != 0 && size > disk.f_bavail * disk.f_frsize) return refusal(ENOSPC);
-  return {};
+  if (statvfs(folder.c_str(), &disk) == 0 && disk.f_blocks != 0) return std::uint64_t{disk.f_bavail} * disk.f_frsize;
+  return static_cast<std::uint64_t>(sysconf(_SC_AVPHYS_PAGES)) * getpagesize();
 }
 
-Result<MappedFile> MappedFile::create(const std::string& folder, const std::string& name, std::size_t size) {
-  if (auto room = check_room(folder, size); !room) return std::move(room).error();
-  const std::string path = folder + '/' + name;
-  const int descriptor = ::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  if (descriptor < 0) return file_error("create", path, errno);
-  Undo remove_file([&] { unlink(path.c_str()); });
-  const int failure = posix_fallocate(descriptor, 0, static_cast<off_t>(size));
-  auto file = map_and_close(descriptor, path, size);
-  if (failure != 0) return file_error("reserve space for", path, failure);
-  if (!file) return file;
-  remove_file.cancel();
-  file->touch();
+// A file past `ulimit -f` would raise SIGXFSZ, and one past the free space would fill the disk before it failed.
+bool has_room(const std::string& folder, std::size_t size) {
+  rlimit limit{};
+  const bool too_large = getrlimit(RLIMIT_FSIZE, &limit) == 0 && size > limit.rlim_cur;
+  if (!too_large && size <= free_space(folder)) return true;
+  errno = too_large ? EFBIG : ENOSPC;
+  return false;
+}
+
+MappedFile create_file(const std::string& folder, const char* name, std::size_t size) {
+  if (!has_room(folder, size)) return {};
+  const Descriptor descriptor = open_in(folder, name, O_CREAT | O_EXCL);
+  if (descriptor.get() < 0) return {};
+  flock(descriptor.get(), LOCK_EX);
+  turn_off_copy_on_write(descriptor);
+  errno = posix_fallocate(descriptor.get(), 0, static_cast<off_t>(size));
+  MappedFile file = errno == 0 ? map(descriptor, size) : MappedFile();
+  if (!file) remove_file(folder, name);
+  for (std::size_t at = 0; file && at < size; at += smallest_page)
+    static_cast<volatile std::byte*>(file.get())[at] = {};
   return file;
 }
 
-Result<MappedFile> MappedFile::open(const std::string& path) {
-  const int descriptor = ::open(path.c_str(), O_RDWR | O_CLOEXEC);
-  if (descriptor < 0) return file_error("open", path, errno);
-  return map_and_close(descriptor, path, lseek(descriptor, 0, SEEK_END));
+MappedFile open_file(const std::string& folder, const char* name) {
+  const Descriptor file = open_in(folder, name, 0);
+  return file.get() < 0 ? MappedFile() : map(file, lseek(file.get(), 0, SEEK_END));
 }
 
-Result<MappedFile> MappedFile::map_and_close(int descriptor, const std::string& path, std::size_t size) {
-  void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
-  const int failure = errno;
-  close(descriptor);
-  if (memory == MAP_FAILED) return file_error("map", path, failure);
-  MappedFile file(memory, size);
-  file.path_ = path;
-  return file;
+bool publish_file(const std::string& folder, const char* hidden_name) {
+  const Descriptor place = open_folder(folder);
+  if (place.get() >= 0 && renameat(place.get(), hidden_name, place.get(), hidden_name + 1) == 0) return true;
+  remove_file(folder, hidden_name);
+  return false;
 }
 
-void MappedFile::touch() {
-  for (std::size_t at = 0; at < size(); at += smallest_page) static_cast<volatile std::byte*>(data())[at] = {};
+void truncate_file(const std::string& folder, const char* name, std::size_t size) {
+  std::ignore = ftruncate(open_in(folder, name, 0).get(), static_cast<off_t>(size));
 }
 
-Result<void> MappedFile::rename(const std::string& name) {
-  Undo remove_file([&] { remove(); });
-  std::string path = path_.substr(0, path_.rfind('/') + 1) + name;
-  if (std::rename(path_.c_str(), path.c_str()) != 0) return file_error("create", path, errno);
-  remove_file.cancel();
-  path_ = std::move(path);
-  return {};
+void remove_file(const std::string& folder, const char* name) {
+  const int earlier_failure = errno;
+  unlinkat(open_folder(folder).get(), name, 0);
+  errno = earlier_failure;
 }
 
-// Both only give space back, so a failure loses nothing.
-void MappedFile::truncate(std::size_t size) { std::ignore = ::truncate(path_.c_str(), static_cast<off_t>(size)); }
-void MappedFile::remove() { unlink(path_.c_str()); }
-
-void MappedFile::Unmap::operator()(std::byte* memory) const { munmap(memory, size); }
+void Unmap::operator()(std::byte* memory) const { munmap(memory, size); }
 
 }  // namespace pmucat::trace

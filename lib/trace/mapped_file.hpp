@@ -1,53 +1,51 @@
 // Files that are written through memory, so that the kernel has every store even if the process is killed.
+//
+// A record may call these from a signal handler. So all but `file_error` allocate nothing, and fail by setting errno.
 #pragma once
 
 #include <pmucat/error.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 
 namespace pmucat::trace {
 
-/// A failed system call: "cannot VERB PATH: reason".
-[[nodiscard]] Error file_error(const char* verb, const std::string& path, int number);
+/// In place of an errno: the trace has taken its share of the free space.
+inline constexpr int share_used_up = -1;
 
-/// Fails unless `folder` has room for a file of `size` bytes.
-Result<void> check_room(const std::string& folder, std::size_t size);
+/// The least size of a file that is stored to for long. Btrfs keeps a smaller one among its metadata, where it is
+/// always copied on write.
+inline constexpr std::size_t disk_block = 4096;
 
-/// Holds no descriptor. Destroying it leaves the file as it is.
-class MappedFile {
- public:
-  /// Makes a file of zeros, and gives it its blocks and pages now: a later store neither faults nor finds the disk
-  /// full. Fails if the file exists.
-  static Result<MappedFile> create(const std::string& folder, const std::string& name, std::size_t size);
+/// Why a trace could not be written to `folder`, and the way out.
+[[nodiscard]] Error file_error(const std::string& folder, int number);
 
-  static Result<MappedFile> open(const std::string& path);
+[[nodiscard]] std::uint64_t free_space(const std::string& folder);
+[[nodiscard]] bool has_room(const std::string& folder, std::size_t size);
 
-  /// Takes the page faults that stores would take. It spoils the content.
-  void touch();
-
-  /// Replaces any file of that name in the folder; on failure the file is removed. Readers pass over a name that starts
-  /// with a dot, so a file has one until it is valid.
-  Result<void> rename(const std::string& name);
-  void truncate(std::size_t size);
-  void remove();
-
-  [[nodiscard]] std::string name() const { return path_.substr(path_.rfind('/') + 1); }
-  [[nodiscard]] std::byte* data() const { return memory_.get(); }
-  [[nodiscard]] std::size_t size() const { return memory_.get_deleter().size; }
-
- private:
-  struct Unmap {
-    std::size_t size;
-    void operator()(std::byte* memory) const;
-  };
-
-  MappedFile(void* memory, std::size_t size) : memory_(static_cast<std::byte*>(memory), Unmap{size}) {}
-  static Result<MappedFile> map_and_close(int descriptor, const std::string& path, std::size_t size);
-
-  std::string path_;
-  std::unique_ptr<std::byte, Unmap> memory_;
+struct Unmap {
+  std::size_t size;
+  void operator()(std::byte* memory) const;
 };
+
+/// Null after a failure. It holds no descriptor that the program could close, and destroying it leaves the file.
+using MappedFile = std::unique_ptr<std::byte, Unmap>;
+
+[[nodiscard]] inline std::size_t size_of(const MappedFile& file) { return file.get_deleter().size; }
+
+/// Makes a new file of zeros, and gives it its blocks and pages now: a later store neither faults nor finds the disk
+/// full. The file is locked, with flock(2), for as long as it is mapped.
+[[nodiscard]] MappedFile create_file(const std::string& folder, const char* name, std::size_t size);
+[[nodiscard]] MappedFile open_file(const std::string& folder, const char* name);
+
+/// Renames `.NAME` to `NAME`, or else removes it. Readers pass over a name that starts with a dot, so a file has one
+/// until it is valid.
+[[nodiscard]] bool publish_file(const std::string& folder, const char* hidden_name);
+
+// These two only give space back, so a failure loses nothing.
+void truncate_file(const std::string& folder, const char* name, std::size_t size);
+void remove_file(const std::string& folder, const char* name);
 
 }  // namespace pmucat::trace

@@ -79,7 +79,7 @@ std::string field(std::string_view name) { return " uint64_t _" + std::string(na
 
 std::string entry(const std::string& key, const std::string& value) { return "  " + key + " = " + value + ";\n"; }
 
-std::string notes_on(const Counter& counter, std::size_t index) {
+std::string env_entries_for(const Counter& counter, std::size_t index) {
   const std::string key = "event_" + std::to_string(index);
   std::string notes = entry(key, string_literal(counter.name));
   if (!counter.unit.empty()) notes += entry(key + "_unit", string_literal(counter.unit));
@@ -105,7 +105,7 @@ std::string event_class(std::uint32_t id, std::string_view name, const std::stri
 }
 
 std::string new_uuid() {
-  // These two stand if the kernel has no random bytes yet.
+  // The time and the process id serve if the kernel has no random bytes yet.
   std::array<unsigned long long, 2> words{boot_time(), static_cast<unsigned long long>(getpid())};
   std::ignore = getrandom(words.data(), sizeof words, GRND_NONBLOCK);
   std::array<char, 37> text{};
@@ -118,14 +118,15 @@ std::string new_uuid() {
 
 std::string program_name() { return identifier(program_invocation_short_name, "program").substr(0, 64); }
 
-Metadata::Metadata(const Selection& selection) : next_id_(first_class_id) {
-  if (!selection.cpu().empty()) counter_notes_ = entry("cpu", string_literal(selection.cpu()));
+Metadata::Metadata(const Selection& selection, bool grows) : next_id_(first_class_id) {
+  if (grows) env_entries_ = entry("grows", "1");
+  if (!selection.cpu().empty()) env_entries_ += entry("cpu", string_literal(selection.cpu()));
   std::set<std::string> taken{"value", "read_failed"};
   for (const Counter& counter : selection.counters()) {
     const std::string base = identifier(counter.name, "counter");
     std::string name = base;
     for (int copy = 2; !taken.insert(name).second; ++copy) name = base + '_' + std::to_string(copy);
-    counter_notes_ += notes_on(counter, counter_fields_.size());
+    env_entries_ += env_entries_for(counter, counter_fields_.size());
     counter_fields_.push_back(field(name));
   }
 }
@@ -157,7 +158,7 @@ void Metadata::renew_identity(std::int64_t clock_offset) {
                entry("format_version", std::to_string(format_version)) +
                entry("hostname", string_literal(host.nodename)) +
                entry("procname", string_literal(program_invocation_short_name)) +
-               entry("vpid", std::to_string(getpid())) + counter_notes_ + "};\n";
+               entry("vpid", std::to_string(getpid())) + env_entries_ + "};\n";
   identity_ += clock_block(clock_offset) + stream_layout;
 }
 

@@ -15,7 +15,7 @@ namespace pmucat::trace {
 
 class Metadata {
  public:
-  explicit Metadata(const Selection& selection);
+  Metadata(const Selection& selection, bool grows);
 
   /// Declares the classes of a tracepoint, and gives the id of the first.
   std::uint32_t declare(std::string_view name, std::uint32_t flags);
@@ -28,7 +28,7 @@ class Metadata {
 
  private:
   std::vector<std::string> counter_fields_;
-  std::string counter_notes_;
+  std::string env_entries_;
   std::string identity_;
   std::string classes_;
   std::uint32_t next_id_;

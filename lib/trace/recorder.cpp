@@ -1,9 +1,13 @@
 #include "lib/trace/recorder.hpp"
 
+#include <sys/ioctl.h>
+
 #include <algorithm>
 #include <span>
 
+#include "lib/read/state.hpp"
 #include "lib/trace/format.hpp"
+#include "lib/trace/guards.hpp"
 
 namespace pmucat::trace {
 namespace {
@@ -26,6 +30,26 @@ Failure read_all(const Recorder& recorder, std::span<std::uint64_t> values) {
   return recorder.group ? failure_of(recorder.group->read_all(values.first(recorder.counters))) : Failure::not_open;
 }
 
+/// `request` is PERF_EVENT_IOC_DISABLE or PERF_EVENT_IOC_ENABLE.
+void switch_counters(Recorder& recorder, unsigned request) {
+  if (!recorder.group) return;
+  for (const reading::KernelGroup& group : reading::State::of(*recorder.group).groups) {
+    if (!group.empty()) ioctl(group.front().fd.get(), request, 0);
+  }
+}
+
+/// Adds a file, and clears `busy`. The counters stand still meanwhile, so that no stage is charged for it. Signals wait
+/// until `busy` is clear, so that their handlers' records are kept.
+[[gnu::cold, gnu::noinline]] void grow(Recorder& recorder, std::atomic<bool>& busy) {
+  const Interruptions before = Interruptions::block();
+  switch_counters(recorder, PERF_EVENT_IOC_DISABLE);
+  const bool added = recorder.stream->add_file();
+  switch_counters(recorder, PERF_EVENT_IOC_ENABLE);
+  if (added) recorder.stream->resume(recorder.clock.synchronise());
+  busy.store(false, std::memory_order_release);
+  before.restore();
+}
+
 /// What a tracepoint reads, beside the time.
 enum class Reads { nothing, all, one };
 
@@ -43,8 +67,15 @@ template <Reads reads, bool has_value>
       fields[0] = static_cast<std::uint64_t>(failure);
       size = 1;
     }
+    if (failure == Failure::system) {
+      recorder.folder->control().note_problem(
+          Code::system,
+          "the program closed a counter's file descriptor, so the thread's later "
+          "records have no counts; close only your own, or mark them close-on-exec");
+    }
     if (has_value) fields[size++] = value;
     recorder.stream->append(id, recorder.clock.now(), {fields.data(), size});
+    if (recorder.stream->needs_file()) return grow(recorder, busy);
   } else {
     recorder.lose();
   }
@@ -92,6 +123,14 @@ void write_quickly(Recorder& recorder, std::size_t index, std::uint64_t value, s
 }
 
 }  // namespace
+
+void Recorder::set_group(Group opened) {
+  group = std::move(opened);
+  slots = reading::State::reader_of(*group)->slots;
+  for (reading::KernelGroup& members : reading::State::of(*group).groups) {
+    for (reading::Member& member : members) member.fd.protect();
+  }
+}
 
 // A quick writer that would give up every time is not chosen, since it would read the counters in vain.
 void Recorder::choose_writers() {

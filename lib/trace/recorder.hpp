@@ -22,18 +22,21 @@ struct Recorder {
 
   Clock clock;
   std::size_t counters = 0;
-  std::optional<Stream> stream;  ///< Without one, records are counted as lost
-  std::optional<Group> group;    ///< Without one, records are marked
-  std::shared_ptr<const LossCounter> lost;
-  std::optional<Error> problem;               ///< Why either is missing
+  std::optional<Stream> stream;               ///< Without one, records are counted as lost
+  std::optional<Group> group;                 ///< Without one, records have `read_failed`
+  std::shared_ptr<ProcessFolder> folder;      ///< Null if it could not be made
+  std::optional<Error> problem;               ///< Why the stream or the group is missing
   const pmucat_detail_slot* slots = nullptr;  ///< The group's, one for each counter
   std::array<Writer, 4> writers{};            ///< By a tracepoint's flags
+
+  /// Takes the thread's counters.
+  void set_group(Group opened);
 
   /// Picks the quickest writers that the other members allow.
   void choose_writers();
 
   void lose() const {
-    if (lost) lost->add();
+    if (folder) folder->count_lost_record();
   }
 };
 

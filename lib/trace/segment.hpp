@@ -8,24 +8,27 @@
 // Each packet begins later than the one before it. babeltrace 2.1 reverses two that begin together, and then fails.
 #pragma once
 
-#include <pmucat/error.hpp>
-
+#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <string>
 
 #include "lib/trace/format.hpp"
 #include "lib/trace/mapped_file.hpp"
 
 namespace pmucat::trace {
 
+using FileName = std::array<char, 56>;
+
 class Segment {
  public:
-  /// A file with room for `capacity` bytes of records, whose packets start as copies of `first`. The data begins
-  /// 1 ns after it.
-  static Result<Segment> create(const std::string& folder, const std::string& name, std::size_t capacity,
-                                const Packet& first);
+  /// Writes the head and the data as copies of `first`. The data begins 1 ns after it.
+  Segment(MappedFile file, const FileName& hidden_name, const Packet& first);
 
+  [[nodiscard]] static constexpr std::size_t file_size(std::size_t capacity) {
+    return aligned_for_packet(capacity) + 3 * sizeof(Packet);
+  }
+
+  [[nodiscard]] const char* name() const { return hidden_name_.data() + 1; }
   [[nodiscard]] Packet& data() const { return packet_at(sizeof(Packet)); }
   [[nodiscard]] Packet& spare() const { return packet_at(spare_offset()); }
   /// The most that `data().content_size` can be, in bytes.
@@ -37,28 +40,17 @@ class Segment {
   /// Makes the spare a packet after the data, where records that find no room can be counted.
   void reveal_spare(std::uint64_t time);
 
-  /// Gives the padding back to the file system. `time` is later than every record.
-  void trim(std::uint64_t time);
-
-  /// The same as `create`, from a segment that was hidden. Its pages are there already, which saves most of the time.
-  Result<void> reuse(const std::string& name, const Packet& first);
-
-  /// Takes the file out of the trace. Gives whether it can be reused.
-  [[nodiscard]] bool hide() noexcept;
-  void remove() { file_.remove(); }
+  /// Makes the data end after its records, and gives the size to cut the file to. `time` is later than every record.
+  [[nodiscard]] std::size_t trim(std::uint64_t time);
 
  private:
-  explicit Segment(MappedFile file) : file_(std::move(file)) {}
-
-  [[nodiscard]] Packet& packet_at(std::size_t offset) const {
-    return *reinterpret_cast<Packet*>(file_.data() + offset);
-  }
-  [[nodiscard]] std::size_t spare_offset() const { return file_.size() - sizeof(Packet); }
-  Result<void> publish(const std::string& name, const Packet& first);
+  [[nodiscard]] Packet& packet_at(std::size_t offset) const { return *reinterpret_cast<Packet*>(file_.get() + offset); }
+  [[nodiscard]] std::size_t spare_offset() const { return size_of(file_) - sizeof(Packet); }
   void write_empty(std::size_t offset, Packet packet, std::uint64_t time);
   void end_data_at(std::size_t offset, std::uint64_t time);
 
   MappedFile file_;
+  FileName hidden_name_;
 };
 
 }  // namespace pmucat::trace

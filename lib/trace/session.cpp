@@ -2,11 +2,12 @@
 
 #include <unistd.h>
 
-#include <cstring>
+#include <cerrno>
+#include <cstdlib>
+#include <filesystem>
 
-#include "lib/read/state.hpp"
 #include "lib/trace/folder.hpp"
-#include "lib/trace/undo.hpp"
+#include "lib/trace/guards.hpp"
 
 namespace pmucat::trace {
 namespace {
@@ -24,13 +25,18 @@ std::size_t buffer_size_for(const Options& options, const Selection& selection) 
   return options.buffer_size != 0 ? options.buffer_size : default_records * largest_record(selection);
 }
 
+WhenFull when_full(const Options& options) {
+  if (options.mode == Mode::automatic && options.buffer_size == 0) return WhenFull::grow;
+  return options.mode == Mode::discard ? WhenFull::discard : WhenFull::overwrite;
+}
+
 Result<Selection> checked_selection(const Options& options) {
   if (options.dir.empty()) return Error{Code::invalid_argument, "a trace needs a folder to go to"};
   if ((options.dir + options.points).find('\0') != std::string::npos) {
     return Error{Code::invalid_argument, "the trace's folder or pattern has a NUL in it"};
   }
-  if (options.mode != Mode::overwrite && options.mode != Mode::discard) {
-    return Error{Code::invalid_argument, "the trace's mode is neither overwrite nor discard"};
+  if (options.mode != Mode::automatic && options.mode != Mode::overwrite && options.mode != Mode::discard) {
+    return Error{Code::invalid_argument, "the trace's mode is none of automatic, overwrite and discard"};
   }
   auto selection = Selection::make(options);
   if (!selection) return selection;
@@ -45,13 +51,11 @@ Result<Selection> checked_selection(const Options& options) {
 
 }  // namespace
 
-Session::Session(Options options, std::string dir, Selection selection, Control control)
+Session::Session(Options options, Selection selection, Control control)
     : options_(std::move(options)),
-      dir_(std::move(dir)),
       selection_(std::move(selection)),
       control_(std::move(control)),
-      metadata_(selection_),
-      buffer_size_(buffer_size_for(options_, selection_)),
+      metadata_(selection_, when_full(options_) == WhenFull::grow),
       use_ticks_(ticks_are_steady()) {}
 
 Result<Session> Session::start(const Options& options) {
@@ -59,13 +63,14 @@ Result<Session> Session::start(const Options& options) {
   if (!selection) return std::move(selection).error();
   auto claimed = ClaimedFolder::claim(options.dir);
   if (!claimed) return std::move(claimed).error();
-  const std::string& dir = claimed->path();
-  auto room = check_room(dir, Stream::capacity(options.mode, buffer_size_for(options, *selection)));
-  if (!room) return std::move(room).error();
+  const std::string& dir = claimed->path;
+  if (!has_room(dir, Stream::capacity(when_full(options), buffer_size_for(options, *selection)))) {
+    return file_error(dir, errno);
+  }
   auto control = Control::create(dir, options);
   if (!control) return std::move(control).error();
   Undo remove_control([&] { control->remove(); });
-  Session session(options, dir, *std::move(selection), *control);
+  Session session(options, *std::move(selection), *control);
   session.started_here_ = true;
   if (auto made = session.make_folder(); !made) return std::move(made).error();
   remove_control.cancel();
@@ -73,11 +78,12 @@ Result<Session> Session::start(const Options& options) {
 }
 
 Result<Session> Session::join(const std::string& dir) {
-  auto absolute = absolute_path(dir);
-  if (!absolute) return std::move(absolute).error();
-  auto control = Control::open(*absolute);
+  std::error_code failure;
+  const std::string absolute = std::filesystem::canonical(dir, failure);
+  if (failure) return file_error(dir, failure.value());
+  auto control = Control::open(absolute);
   if (!control) return std::move(control).error();
-  // The next tracepoint tries again, but this one may have been hit.
+  // If memory runs out, the next tracepoint tries to join again. A record may be lost by then, so the trace is told.
   Undo report_no_memory([&] { control->note_no_memory(); });
   Options options = control->options();
   options.dir = dir;
@@ -86,7 +92,7 @@ Result<Session> Session::join(const std::string& dir) {
     control->note_problem(selection.error());
     return std::move(selection).error();
   }
-  Session session(std::move(options), *std::move(absolute), *std::move(selection), *control);
+  Session session(std::move(options), *std::move(selection), *control);
   report_no_memory.cancel();
   return session;
 }
@@ -99,10 +105,10 @@ std::uint32_t Session::id_of(const pmucat_tracepoint& point) {
   if (!entry.second) return known;
   Undo forget([&] { ids_.erase(entry.first); });
   const std::uint32_t id = metadata_.declare(point.name, point.flags);
-  const Result<void> written = folder_.path.empty() ? Result<void>() : write_metadata();
+  const bool written = !folder_ || folder_->write_metadata(metadata_.text());
   forget.cancel();
   if (written) return known = id;
-  note_problem(written.error());
+  control_.note_file_error(errno);
   return undeclared_id;
 }
 
@@ -110,7 +116,7 @@ std::unique_ptr<Recorder> Session::open_recorder() {
   auto recorder = std::make_unique<Recorder>(Recorder{Clock(use_ticks_), selection_.counters().size()});
   Undo give_back([&] { close(std::move(recorder)); });
   auto stream = open_stream();
-  recorder->lost = folder_.lost;
+  recorder->folder = folder_;
   if (!stream) {
     recorder->problem = std::move(stream).error();
   } else {
@@ -119,7 +125,7 @@ std::unique_ptr<Recorder> Session::open_recorder() {
     if (recorder->counters != 0) {
       auto group = selection_.open_group();
       if (group) {
-        recorder->group = *std::move(group);
+        recorder->set_group(*std::move(group));
       } else {
         recorder->problem = std::move(group).error();
       }
@@ -127,43 +133,46 @@ std::unique_ptr<Recorder> Session::open_recorder() {
   }
   if (recorder->problem) note_problem(*recorder->problem);
   give_back.cancel();
-  if (recorder->group) recorder->slots = reading::State::reader_of(*recorder->group)->slots;
   recorder->choose_writers();
   recorder->clock.synchronise();
   return recorder;
 }
 
 void Session::close(std::unique_ptr<Recorder> recorder) noexcept {
-  if (recorder && recorder->stream) folder_.free_lanes.push_back(std::move(*recorder->stream).close(folder_.unused));
+  if (recorder && recorder->stream) free_lanes_.push_back(std::move(*recorder->stream).close());
 }
 
 void Session::lose() {
   if (auto made = make_folder(); !made) return note_problem(made.error());
-  folder_.lost->add();
+  folder_->count_lost_record();
 }
 
 void Session::lose_for_lack_of_memory() noexcept {
   control_.note_no_memory();
-  if (folder_.lost) folder_.lost->add();
+  if (folder_) folder_->count_lost_record();
 }
 
 void Session::leave_parents_folder() {
   started_here_ = false;
-  folder_ = {};
+  folder_.reset();
+  free_lanes_.clear();
+  streams_ = 0;
 }
 
 void Session::finish() noexcept {
-  for (Segment& segment : folder_.unused) segment.remove();
-  const bool lost_nothing = !folder_.lost || folder_.lost->remove_if_unused();
-  if (!started_here_) return;
-  control_.remove();
-  // An empty trace is kept only so that readers find one.
-  if (folder_.streams == 0 && lost_nothing && control_.folders() > 1) remove_folder();
+  // If the process that started the trace has no records, its folder stays only where readers would find no other.
+  if (started_here_ && control_.folders() > 1) {
+    folder_->remove();
+  } else if (folder_) {
+    folder_->finish();
+  }
+  // With the variable set, a descendant that outlives this process may yet start a program that joins.
+  if (started_here_ && std::getenv(PMUCAT_TRACE_DIR_VARIABLE) == nullptr) control_.remove();
 }
 
 void Session::abandon() noexcept {
-  finish();
-  if (!folder_.path.empty()) remove_folder();
+  folder_->remove();
+  control_.remove();
 }
 
 Result<void> Session::outcome() const {
@@ -174,47 +183,24 @@ Result<void> Session::outcome() const {
                                              : "no tracepoint matched '" + selection_.pattern() + "'"};
 }
 
-// Readers take a folder for a trace once it has metadata, so that comes first and goes last.
 Result<void> Session::make_folder() {
-  if (!folder_.path.empty()) return {};
-  auto path = make_new_folder(dir_, program_name() + '-' + std::to_string(getpid()));
-  if (!path) return std::move(path).error();
-  folder_.path = *std::move(path);
-  Undo remove([&] { remove_folder(); });
+  if (folder_) return {};
   metadata_.renew_identity(control_.clock_offset());
-  if (auto written = write_metadata(); !written) return written;
-  auto lost = LossCounter::create(folder_.path);
-  if (!lost) return std::move(lost).error();
-  Undo remove_lost([&] { lost->remove_if_unused(); });
-  folder_.lost = std::make_shared<LossCounter>(std::move(*lost));
-  remove_lost.cancel();
-  remove.cancel();
+  auto folder = std::make_shared<ProcessFolder>(control_);
+  if (auto made = folder->make(program_name() + '-' + std::to_string(getpid()), metadata_.text()); !made) return made;
+  folder_ = std::move(folder);
   control_.note_folder();
   return {};
-}
-
-void Session::remove_folder() {
-  remove_process_folder(folder_.path);
-  folder_ = {};
-}
-
-Result<void> Session::write_metadata() {
-  const std::string text = metadata_.text();
-  auto file = MappedFile::create(folder_.path, ".metadata", text.size());
-  if (!file) return std::move(file).error();
-  std::memcpy(file->data(), text.data(), text.size());
-  return file->rename("metadata");
 }
 
 Result<Stream> Session::open_stream() {
   if (auto made = make_folder(); !made) return std::move(made).error();
   // There is room for every lane to come back, so that `close` allocates nothing.
-  folder_.free_lanes.reserve(folder_.lanes + 1);
-  if (folder_.free_lanes.empty()) folder_.free_lanes.push_back({.id = ++folder_.lanes});
-  const std::string name = "thread-" + std::to_string(++folder_.streams);
-  auto stream =
-      Stream::create(folder_.path, name, options_.mode, buffer_size_, folder_.free_lanes.back(), folder_.unused);
-  if (stream) folder_.free_lanes.pop_back();
+  free_lanes_.reserve(lanes_ + 1);
+  if (free_lanes_.empty()) free_lanes_.push_back({.id = ++lanes_});
+  auto stream = Stream::create(folder_, ++streams_, when_full(options_), buffer_size_for(options_, selection_),
+                               free_lanes_.back());
+  if (stream) free_lanes_.pop_back();
   return stream;
 }
 

@@ -1,7 +1,6 @@
 // One process's part in a trace: its folder, its metadata and its threads' streams. The caller does the locking.
 #pragma once
 
-#include <sys/types.h>
 #include <pmucat/trace.hpp>
 
 #include <cstdint>
@@ -25,7 +24,7 @@ class Session {
   /// Begins a trace, which opens from now on even if nothing is ever recorded.
   static Result<Session> start(const Options& options);
 
-  /// Takes part in the trace that another process runs in `dir`, which hears of a failure if it can be reached.
+  /// Takes part in the trace that another process runs in `dir`.
   static Result<Session> join(const std::string& dir);
 
   [[nodiscard]] const Options& options() const { return options_; }
@@ -53,32 +52,21 @@ class Session {
   [[nodiscard]] Result<void> outcome() const;
 
  private:
-  /// What belongs to the process that made it.
-  struct Folder {
-    std::string path;  ///< Empty until it is needed
-    std::shared_ptr<LossCounter> lost;
-    std::vector<Lane> free_lanes;
-    std::vector<Segment> unused;  ///< Left by threads that recorded little, for the next one
-    std::uint64_t lanes = LossCounter::lane_id;
-    std::uint64_t streams = 0;
-  };
-
-  Session(Options options, std::string dir, Selection selection, Control control);
+  Session(Options options, Selection selection, Control control);
   Result<void> make_folder();
-  void remove_folder();
-  Result<void> write_metadata();
   Result<Stream> open_stream();
 
   Options options_;
-  std::string dir_;
   Selection selection_;
   Control control_;
   Metadata metadata_;
-  std::size_t buffer_size_;
   bool use_ticks_;
   bool started_here_ = false;
   std::map<std::pair<std::string, std::uint32_t>, std::uint32_t> ids_;
-  Folder folder_;
+  std::shared_ptr<ProcessFolder> folder_;  ///< Null until it is needed
+  std::vector<Lane> free_lanes_;
+  std::uint64_t lanes_ = loss_stream_id;
+  std::uint64_t streams_ = 0;
 };
 
 }  // namespace pmucat::trace

@@ -2,12 +2,14 @@
 
 #include <sys/prctl.h>
 #include <unistd.h>
+#include <pmucat/group.hpp>
 
 #include <algorithm>
-#include <atomic>
+#include <cerrno>
+#include <cinttypes>
+#include <cstdio>
 
 #include "lib/trace/clock.hpp"
-#include "lib/trace/undo.hpp"
 
 namespace pmucat::trace {
 namespace {
@@ -15,46 +17,73 @@ namespace {
 /// A ring has this many full segments, which hold the buffer's worth, and one that is being filled.
 constexpr std::size_t full_segments = 8;
 
-Result<Segment> reuse_last(std::vector<Segment>& unused, const std::string& name, const Packet& first) {
-  Segment segment = std::move(unused.back());
-  unused.pop_back();
-  if (auto done = segment.reuse(name, first); !done) return std::move(done).error();
-  return segment;
-}
+/// The files of a stream that grows. Larger ones would pause the thread for longer, and smaller ones more often.
+constexpr std::int64_t growth_file_size = 1 << 20;
+constexpr std::size_t growth_capacity = growth_file_size - Segment::file_size(0);
 
 }  // namespace
 
-std::size_t Stream::capacity(Mode mode, std::size_t buffer_size) {
-  return mode == Mode::overwrite ? buffer_size / full_segments * (full_segments + 1) : buffer_size;
+std::size_t Stream::capacity(WhenFull when_full, std::size_t buffer_size) {
+  if (when_full == WhenFull::grow) return growth_capacity;
+  return when_full == WhenFull::overwrite ? buffer_size / full_segments * (full_segments + 1) : buffer_size;
 }
 
-Result<Stream> Stream::create(const std::string& folder, const std::string& name, Mode mode, std::size_t buffer_size,
-                              const Lane& lane, std::vector<Segment>& unused) {
-  const std::size_t total = capacity(mode, buffer_size);
-  if (auto room = check_room(folder, total); !room) return std::move(room).error();
-  Stream stream(mode, lane);
-  Packet first{.stream_instance_id = lane.id,
-               .timestamp_begin = std::max(boot_time(), lane.time + 1),
-               .events_discarded = lane.discarded,
-               .tid = static_cast<std::uint64_t>(gettid())};
-  prctl(PR_GET_NAME, first.thread_name.data());
-  const std::size_t count = mode == Mode::overwrite ? full_segments + 1 : 1;
+Result<Stream> Stream::create(std::shared_ptr<ProcessFolder> folder, std::uint64_t number, WhenFull when_full,
+                              std::size_t buffer_size, const Lane& lane) {
+  Stream stream;
+  stream.when_full_ = when_full;
+  stream.folder_ = std::move(folder);
+  stream.number_ = number;
+  stream.lane_ = lane;
+  stream.head_ = {.stream_instance_id = lane.id,
+                  .timestamp_begin = std::max(boot_time(), lane.time + 1),
+                  .events_discarded = lane.discarded,
+                  .tid = static_cast<std::uint64_t>(gettid())};
+  prctl(PR_GET_NAME, stream.head_.thread_name.data());
+  const std::size_t total = capacity(when_full, buffer_size);
+  const std::size_t count = when_full == WhenFull::overwrite ? full_segments + 1 : 1;
+  const std::string& dir = stream.folder_->control().dir();
   stream.parts_.reserve(count);
-  unused.reserve(count);
-  Undo remove_files([&] {
-    for (Part& part : stream.parts_) part.segment.remove();
-  });
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::string file = name + '-' + std::to_string(i);
-    auto segment =
-        unused.empty() ? Segment::create(folder, file, total / count, first) : reuse_last(unused, file, first);
-    if (!segment) return std::move(segment).error();
+  if (!trace::has_room(dir, total)) return file_error(dir, errno);
+  while (stream.parts_.size() < count) {
+    auto segment = stream.new_segment(total / count);
+    if (!segment) {
+      for (const Part& part : stream.parts_) stream.folder_->remove_segment(part.segment);
+      return file_error(dir, errno);
+    }
     stream.parts_.push_back({*std::move(segment)});
   }
-  remove_files.cancel();
-  stream.time_ = stream.parts_.front().segment.data().timestamp_begin;
-  stream.move_to(0);
+  stream.resume(stream.parts_.front().segment.data().timestamp_begin);
   return stream;
+}
+
+std::optional<Segment> Stream::new_segment(std::size_t capacity) {
+  const std::int64_t share = when_full_ == WhenFull::grow ? growth_file_size : 0;
+  if (!folder_->control().take_space(share)) {
+    errno = share_used_up;
+    return std::nullopt;
+  }
+  FileName name{};
+  std::snprintf(name.data(), name.size(), ".thread-%" PRIu64 "-%" PRIu64, number_, files_made_++);
+  auto segment = folder_->add_segment(name, capacity, head_);
+  if (!segment) folder_->control().take_space(-share);
+  return segment;
+}
+
+bool Stream::add_file() {
+  auto segment = new_segment(growth_capacity);
+  if (!segment) {
+    folder_->control().note_file_error(errno);
+    when_full_ = WhenFull::discard;
+    return false;
+  }
+  parts_.front() = {*std::move(segment)};
+  return true;
+}
+
+void Stream::resume(std::uint64_t time) {
+  time_ = std::max(time_, time);
+  move_to(0);
 }
 
 void Stream::append(std::uint32_t id, std::uint64_t time, std::span<const std::uint64_t> fields) {
@@ -67,7 +96,8 @@ void Stream::append(std::uint32_t id, std::uint64_t time, std::span<const std::u
 }
 
 bool Stream::make_room() {
-  if (mode_ == Mode::discard) {
+  if (when_full_ == WhenFull::grow) return true;
+  if (when_full_ == WhenFull::discard) {
     count_discarded();
     return false;
   }
@@ -89,7 +119,8 @@ void Stream::move_to(std::size_t index) {
   current_ = index;
   packet_ = &part.segment.data();
   used_ = sizeof(Packet);
-  limit_ = part.segment.content_limit();
+  // A stream that grows has room for one record past its limit, so that it adds a file between two records.
+  limit_ = part.segment.content_limit() - (when_full_ == WhenFull::grow ? record_size(Group::max_size + 1) : 0);
   records_ = 0;
 }
 
@@ -101,39 +132,21 @@ void Stream::count_discarded() {
   commit(segment.spare().events_discarded, ++lane_.discarded);
 }
 
-Lane Stream::close(std::vector<Segment>& unused) && noexcept {
+Lane Stream::close() && noexcept {
   parts_[current_].records = records_;
   lane_.time = ++time_;
-  if (limit_ != 0 && records_ != 0) parts_[current_].segment.trim(time_);
-  for (Part& part : parts_) {
-    if (part.records != 0) continue;
-    if (unused.size() < parts_.size() && part.segment.hide()) {
-      unused.push_back(std::move(part.segment));
-    } else {
-      part.segment.remove();
-    }
+  Segment& last = parts_[current_].segment;
+  std::size_t kept = 0;
+  if (limit_ != 0 && records_ != 0) {
+    kept = last.trim(time_);
+    truncate_file(folder_->path(), last.name(), kept);
   }
+  for (const Part& part : parts_) {
+    if (part.records == 0) folder_->remove_segment(part.segment);
+  }
+  const auto freed = static_cast<std::int64_t>((growth_file_size - kept) / disk_block * disk_block);
+  if (when_full_ == WhenFull::grow) folder_->control().take_space(-freed);
   return lane_;
-}
-
-Result<LossCounter> LossCounter::create(const std::string& folder) {
-  const std::uint64_t time = boot_time();
-  // The head and the data begin before the spare, which must not begin in the future.
-  auto segment = Segment::create(folder, "lost", 0, {.stream_instance_id = lane_id, .timestamp_begin = time - 2});
-  if (!segment) return std::move(segment).error();
-  segment->reveal_spare(time);
-  return LossCounter(*std::move(segment));
-}
-
-void LossCounter::add() const {
-  commit(segment_.spare().timestamp_end, boot_time());
-  std::atomic_ref(segment_.spare().events_discarded).fetch_add(1, std::memory_order_relaxed);
-}
-
-bool LossCounter::remove_if_unused() {
-  const bool unused = std::atomic_ref(segment_.spare().events_discarded).load(std::memory_order_relaxed) == 0;
-  if (unused) segment_.remove();
-  return unused;
 }
 
 }  // namespace pmucat::trace

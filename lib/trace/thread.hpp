@@ -59,7 +59,7 @@ class alignas(64) Thread {
   std::atomic<bool> busy_ = false;
   std::atomic<Recorder*> active_ = nullptr;
   std::unique_ptr<Recorder> owned_;
-  std::unique_ptr<Recorder> kept_;  ///< Could not be withdrawn. Its files are valid as they are
+  std::unique_ptr<Recorder> kept_;  ///< A recorder that `withdraw` had to leave to the thread
 };
 
 /// Null until the thread first needs it. With this model, an access is one instruction and never allocates.

@@ -1,5 +1,7 @@
 #include "lib/trace/tracer.hpp"
 
+#include <sys/auxv.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdlib>
@@ -8,8 +10,6 @@
 #include <new>
 #include <tuple>
 #include <vector>
-
-#include "lib/trace/undo.hpp"
 
 namespace pmucat::trace {
 namespace {
@@ -127,22 +127,24 @@ void Tracer::add_locked(std::span<pmucat_tracepoint> points) {
     store_id(point, id);
     any_on |= id != 0;
   }
-  // Mostly this is the main thread, whose first record is then as quick and as safe as any.
+  // This is usually the main thread. With its recorder open, its first record is quick and safe in a signal handler.
   if (any_on) own_recorder();
 }
 
-// A program with more rights than its caller must not write where the caller says.
 void Tracer::join() {
-  const char* dir = secure_getenv(PMUCAT_TRACE_DIR_VARIABLE);
+  const char* dir = std::getenv(PMUCAT_TRACE_DIR_VARIABLE);
   if (dir == nullptr) return;
+  // A program with more rights than its caller must not write where the caller says.
+  if (getauxval(AT_SECURE) != 0) return report_untraced("it is set-user-ID or set-group-ID, or has file capabilities");
   if (!watch_forks()) throw std::bad_alloc();
   auto session = Session::join(dir);
   if (!session && session.error().code == Code::no_memory) throw std::bad_alloc();
-  joined_ = session.has_value();
-  if (joined_) session_ = *std::move(session);
+  if (!session) return report_untraced(session.error().message);
+  joined_ = true;
+  session_ = *std::move(session);
 }
 
-/// Null if the thread could not be told to close it.
+/// The calling thread's recorder, which is opened if need be. Null if nothing would close it when the thread ends.
 const Recorder* Tracer::own_recorder() {
   if (life == Life::ended) return nullptr;
   if (this_thread == nullptr) this_thread = &threads_.emplace_back();

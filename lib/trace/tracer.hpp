@@ -9,7 +9,7 @@
 #include <set>
 #include <span>
 
-#include "lib/trace/lock.hpp"
+#include "lib/trace/guards.hpp"
 #include "lib/trace/session.hpp"
 #include "lib/trace/thread.hpp"
 
@@ -29,7 +29,8 @@ class Tracer {
   void add(std::span<pmucat_tracepoint> points) noexcept;
   void remove(std::span<pmucat_tracepoint> points) noexcept;
 
-  /// For a hit that `Thread::try_record` could not deal with. True if it now can; otherwise the hit is dealt with.
+  /// For a hit that `Thread::try_record` could not deal with. True if it should try again; false if the
+  /// tracepoint is off, or the record was counted as lost.
   bool prepare(pmucat_tracepoint& point) noexcept;
 
  private:

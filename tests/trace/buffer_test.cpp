@@ -52,12 +52,29 @@ TEST_F(Tracing, DiscardKeepsTheOldestAndCountsTheRest) {
   EXPECT_EQ(trace.gaps, 1);
 }
 
+/// How many of `number`'s records fill a file of a trace that grows, give or take 50.
+constexpr std::uint64_t numbers_in_a_file = (1 << 20) / number_bytes;
+
+TEST_F(Tracing, GrowsByDefaultWithOneFileMappedAndItsCountersStoppedMeanwhile) {
+  start({.events = "page-faults:u"});
+  const std::ptrdiff_t mappings = trace_mappings(dir);
+  numbers(2 * numbers_in_a_file);
+  EXPECT_EQ(trace_mappings(dir), mappings);
+  const ReadBack trace = stop();
+  ASSERT_EQ(trace.values(), sequence(0, 2 * numbers_in_a_file));
+  EXPECT_EQ(trace.gaps, 0);
+  // A new file has 256 pages, and no one step has paid for them.
+  for (std::size_t i = 1; i < trace.records.size(); ++i) {
+    ASSERT_LT(trace.records[i]["page_faults_u"] - trace.records[i - 1]["page_faults_u"], 100) << i;
+  }
+}
+
 TEST_F(Tracing, StopGivesBackTheUnusedBuffer) {
   start();
   numbers(10);
   EXPECT_GT(bytes_in(dir), 1'000'000);
   EXPECT_EQ(stop().values(), sequence(0, 10));
-  EXPECT_LT(bytes_in(dir), 4096);
+  EXPECT_LT(bytes_in(dir), 8192);
 }
 
 TEST_F(Tracing, AbortAndKillLeaveEveryRecord) {
@@ -81,7 +98,7 @@ TEST_F(Tracing, AbortAndKillLeaveEveryRecord) {
 }
 
 TEST_F(Tracing, PacketsOfOneFileBeginInOrder) {
-  start({});
+  start({.mode = trace::Mode::overwrite});
   numbers(10);
   int files = 0;
   for (const auto& item : std::filesystem::recursive_directory_iterator(dir)) {
@@ -190,15 +207,41 @@ TEST_F(Stepping, KillDuringStopLosesNothing) {
   EXPECT_GT(states, 3);
 }
 
-/// Gives this process a file system of 256 KiB of its own at `path`.
-bool mount_small_disk(const std::filesystem::path& path) {
+TEST_F(Stepping, KillAsTheTraceGrowsLosesNothing) {
+  step = PTRACE_SYSCALL;
+  // With 64 counters a record has 532 bytes, and the 1970th leaves too little room for another.
+  constexpr std::uint64_t count = 1970;
+  std::string events = "dummy:u";
+  for (int i = 1; i < 64; ++i) events += ",dummy:u";
+  std::set<std::size_t> kept;
+  at_every_instant(
+      [&] {
+        start({.events = events});
+        numbers(count - 1);
+      },
+      [] {
+        number(count - 1);
+        number(count);
+      },
+      [&](const ReadBack& trace) {
+        EXPECT_EQ(trace.values(), sequence(0, trace.records.size()));
+        EXPECT_EQ(trace.gaps, 0);
+        kept.insert(trace.records.size());
+      });
+  if (IsSkipped()) return;
+  EXPECT_THAT(kept, testing::ElementsAre(count - 1, count, count + 1));
+  EXPECT_GT(bytes_in(dir), 2 << 20);
+}
+
+/// Gives this process a file system of its own at `path`.
+bool mount_small_disk(const std::filesystem::path& path, const char* size = "size=256k") {
   const std::string user = "0 " + std::to_string(getuid()) + " 1";
   const std::string group = "0 " + std::to_string(getgid()) + " 1";
   if (unshare(CLONE_NEWUSER | CLONE_NEWNS) != 0) return false;
   std::ofstream("/proc/self/setgroups") << "deny";
   std::ofstream("/proc/self/uid_map") << user;
   std::ofstream("/proc/self/gid_map") << group;
-  return mount("small", path.c_str(), "tmpfs", 0, "size=256k") == 0;
+  return mount("small", path.c_str(), "tmpfs", 0, size) == 0;
 }
 
 TEST_F(Tracing, FullDiskIsAnErrorAndItsRecordsAreCounted) {
@@ -220,6 +263,27 @@ TEST_F(Tracing, FullDiskIsAnErrorAndItsRecordsAreCounted) {
     EXPECT_EQ(trace.values(), sequence(0, 3000));
     EXPECT_EQ(trace.discarded, 7);
   });
+}
+
+TEST_F(Tracing, FullDiskOrHalfOfItsSpaceEndsGrowthAndTheRestIsCounted) {
+  if (run({"unshare", "-Urm", "mount", "-t", "tmpfs", "small", temp.path()}).status != 0) {
+    GTEST_SKIP() << "needs user namespaces, to mount a tmpfs with unshare -Urm";
+  }
+  for (const bool filled : {false, true}) {
+    in_child([&] {
+      ASSERT_TRUE(mount_small_disk(temp.path(), "size=5m"));
+      start();
+      if (filled) std::ofstream(temp.path() / "filler") << std::string(5 << 20, 'x');
+      numbers(3 * numbers_in_a_file);
+      // The share is the whole trace's, so another process finds it used up.
+      if (!filled) in_child([] { numbers(7); });
+      EXPECT_THAT(trace::stop(), FailsWith(Code::system, filled ? "No space left" : "half of the space"));
+      const ReadBack trace = read_back(dir);
+      EXPECT_EQ(trace.values(), sequence(0, trace.records.size()));
+      EXPECT_EQ((trace.records.size() + 100) / numbers_in_a_file, filled ? 1 : 2);
+      EXPECT_EQ(trace.records.size() + trace.discarded, 3 * numbers_in_a_file + (filled ? 0 : 7));
+    });
+  }
 }
 
 TEST_F(Tracing, FileSizeLimitIsAnErrorNotASignal) {

@@ -18,6 +18,13 @@ inline void numbers(std::uint64_t count) {
   for (std::uint64_t i = 0; i < count; ++i) number(i);
 }
 
+inline std::ptrdiff_t trace_mappings(const std::filesystem::path& dir) {
+  std::istringstream maps(run({"cat", "/proc/" + std::to_string(getpid()) + "/maps"}).out);
+  std::ptrdiff_t count = 0;
+  for (std::string line; std::getline(maps, line);) count += line.find(dir) != std::string::npos ? 1 : 0;
+  return count;
+}
+
 class Tracing : public NeedsPerfEvents {
  protected:
   /// Starts a trace in `dir`, of `number` unless another pattern is given.

@@ -1,4 +1,5 @@
 // What a tracepoint records.
+#include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <sched.h>
@@ -57,14 +58,22 @@ TEST_F(Tracing, IndexPastTheEventsIsMarked) {
   EXPECT_EQ(stop().records.at(0).fields, R"({ read_failed = ( "bad_index" : container = 3 ), value = 5 })");
 }
 
-TEST_F(Tracing, FailedReadIsMarkedAndHasNoCount) {
+TEST_F(Tracing, ClosedCounterIsReportedAndTheFileInItsPlaceIsLeftAlone) {
+  const std::string own = temp.write("own", std::string(100, 'x'));
   in_child([&] {
-    start({.events = "dummy:u"});
     closefrom(3);
+    start({.events = "dummy:u"});
+    EXPECT_EQ(open(own.c_str(), O_RDONLY), 3);
+    number(3);
+    const int last = 520;
+    for (int fd = 4; fd <= last; ++fd) dup2(3, fd);
     number(4);
-    trace::stop().value();
+    EXPECT_THAT(trace::stop(), FailsWith(Code::system, "closed a counter's file descriptor"));
+    for (int fd = 3; fd <= last; ++fd) EXPECT_EQ(lseek(fd, 0, SEEK_CUR), 0) << fd;
   });
-  EXPECT_EQ(read_back(dir).records.at(0).fields, R"({ read_failed = ( "system" : container = 4 ), value = 4 })");
+  const ReadBack trace = read_back(dir);
+  EXPECT_EQ(trace.records.at(0).fields, "{ dummy_u = 0, value = 3 }");
+  EXPECT_EQ(trace.records.at(1).fields, R"({ read_failed = ( "system" : container = 4 ), value = 4 })");
 }
 
 // read(2) gives 0 for these events, so any other count came from a register.

@@ -44,13 +44,6 @@ TEST_F(Tracing, EachThreadCountsItsOwnEventsExactly) {
   }
 }
 
-std::ptrdiff_t trace_mappings(const std::filesystem::path& dir) {
-  std::istringstream maps(run({"cat", "/proc/" + std::to_string(getpid()) + "/maps"}).out);
-  std::ptrdiff_t count = 0;
-  for (std::string line; std::getline(maps, line);) count += line.find(dir) != std::string::npos ? 1 : 0;
-  return count;
-}
-
 TEST_F(Tracing, ThreadsThatComeAndGoLeaveNothingOpen) {
   in_child([&] {
     // babeltrace2 inherits this limit, so it fails if each thread has a stream to keep open.
@@ -118,7 +111,9 @@ TEST_F(Tracing, ThreadWhoseCountersDoNotOpenIsMarkedAndReported) {
     start({.events = "dummy:u,dummy:u,dummy:u,dummy:u"});
     rlimit limit{};
     getrlimit(RLIMIT_NOFILE, &limit);
-    const rlimit tight{static_cast<rlim_t>(open_files() + 1), limit.rlim_max};
+    const int lowest_free = dup(STDERR_FILENO);
+    close(lowest_free);
+    const rlimit tight{static_cast<rlim_t>(lowest_free + 2), limit.rlim_max};
     setrlimit(RLIMIT_NOFILE, &tight);
     std::thread(number, 1).join();
     setrlimit(RLIMIT_NOFILE, &limit);

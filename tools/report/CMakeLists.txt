@@ -13,4 +13,4 @@ endif()
 pmucat_tool(pmu-report folders.cpp histogram.cpp json.cpp main.cpp messages.cpp metrics.cpp perfetto.cpp process.cpp
             steps.cpp summary.cpp text.cpp)
 target_include_directories(pmu-report SYSTEM PRIVATE ${PMUCAT_BABELTRACE_INCLUDE_DIR})
-target_link_libraries(pmu-report PRIVATE pmucat_metric_values pmucat_trace_packets ${PMUCAT_BABELTRACE_LIBRARY})
+target_link_libraries(pmu-report PRIVATE pmucat_metric_values pmucat_trace_files ${PMUCAT_BABELTRACE_LIBRARY})

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <vector>
 
 namespace pmucat::report_tool {
@@ -14,7 +15,8 @@ struct Figures {
   std::uint64_t median = 0;
   std::uint64_t p99 = 0;
   std::uint64_t max = 0;
-  std::uint64_t max_time = 0;  ///< When the maximum first came
+  std::uint64_t max_time = 0;   ///< When the maximum first came
+  std::optional<double> share;  ///< Of the totals of all tracepoints, in percent; empty if they are 0
 };
 
 /// Each power of two has 128 buckets, so a quantile is exact below 256, and otherwise off by at most 1/256 of itself.

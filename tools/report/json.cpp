@@ -1,12 +1,13 @@
 #include "tools/cli/json_line.hpp"
 #include "tools/metric/values.hpp"
-#include "tools/report/formats.hpp"
+#include "tools/report/metrics.hpp"
 
 namespace pmucat::report_tool {
 namespace {
 
 void add_figures(cli::JsonLine& json, const Figures& values) {
   json.integer("count", values.count).integer("total", values.total);
+  values.share&& values.count != 0 ? json.number("share", *values.share) : json.null("share");
   if (values.count == 0) {
     json.null("median").null("p99").null("max").null("max_at");
     return;
@@ -47,6 +48,11 @@ void print_json(const Names& names, const Interval& interval, std::span<const st
     json.text("tracepoint", names.tracepoints[stage.tracepoint]).integer("records", stage.records);
     json.integer("failed_reads", stage.failed_reads).integer("lost_records", interval.lost_records);
     json.text("origin", origin);
+    if (const Thread* thread = stage.thread) {
+      json.begin_object("thread").integer("number", thread->number).integer("tid", thread->tid);
+      json.text("name", thread->name).integer("pid", thread->process->pid).text("host", thread->process->host);
+      json.end_object();
+    }
     if (interval.length) {
       json.number("start", seconds(interval.start)).number("end", seconds(interval.start + *interval.length));
     }

@@ -7,10 +7,9 @@
 #include "tools/cli/diagnostic.hpp"
 #include "tools/cli/machine_flags.hpp"
 #include "tools/report/failure.hpp"
-#include "tools/report/folders.hpp"
-#include "tools/report/formats.hpp"
+#include "tools/report/messages.hpp"
+#include "tools/report/metrics.hpp"
 #include "tools/report/perfetto.hpp"
-#include "tools/report/steps.hpp"
 
 namespace pmucat::report_tool {
 namespace {
@@ -21,6 +20,7 @@ struct Options {
   std::vector<std::string> dirs;
   std::string format = "text";
   std::optional<std::uint64_t> interval;  ///< In nanoseconds
+  bool per_thread = false;
   std::vector<std::string> metrics;
   std::vector<std::string> settings;
   cli::MachineFlags machine;
@@ -46,6 +46,7 @@ std::optional<int> parse_options(int argc, char** argv, Options& options) {
   std::vector<std::string> intervals;
   line.option("-I,--interval", "MS", intervals, "Report on every MS milliseconds of the trace");
   line.option("-M,--metrics", "METRICS", options.metrics, "Work out these metrics or groups; see pmu-metric");
+  line.flag("--per-thread", options.per_thread, "Report on each thread apart");
   line.choice("--format", {"text", "json", "perfetto"}, options.format,
               "A table, a line of JSON for each tracepoint, or every record for Perfetto");
   line.option("--cpu", "MODEL|CPUID", options.machine.cpu,
@@ -56,8 +57,8 @@ std::optional<int> parse_options(int argc, char** argv, Options& options) {
   if (const auto status = line.parse(argc, argv)) return status;
 
   if (options.dirs.empty()) return line.refuse("give the folder of a trace, as in pmu-report trace");
-  if (options.format == "perfetto" && (!intervals.empty() || !options.metrics.empty())) {
-    return line.refuse("--format perfetto exports every record, so it cannot go with -I or -M");
+  if (options.format == "perfetto" && (!intervals.empty() || !options.metrics.empty() || options.per_thread)) {
+    return line.refuse("--format perfetto exports every record, so it cannot go with -I, -M or --per-thread");
   }
   if (intervals.empty()) return std::nullopt;
   options.interval = parse_milliseconds(intervals.back());
@@ -76,7 +77,7 @@ std::vector<std::string> summarise_steps(std::span<const std::string> folders, c
   Metrics metrics(names, fmt::to_string(fmt::join(options.metrics, ",")), value_or_fail(options.machine.options()),
                   {.set = fmt::to_string(fmt::join(options.settings, ",")), .with_parents = options.format == "text"});
   const auto print = options.format == "json" ? print_json : print_text;
-  Summary listener(names, options.interval, [&](std::span<const Interval> intervals) {
+  Summary listener(names, options.interval, options.per_thread, [&](std::span<const Interval> intervals) {
     const auto values = metrics.evaluate(intervals);
     std::size_t done = 0;
     for (const Interval& interval : intervals) {
@@ -97,7 +98,6 @@ int run_report(int argc, char** argv) {
   if (const auto status = parse_options(argc, argv, options)) return *status;
   try {
     const std::vector<std::string> folders = find_process_folders(options.dirs);
-    for (const std::string& folder : folders) check_packets(folder);
     const auto notes = options.format == "perfetto" ? export_steps(folders) : summarise_steps(folders, options);
     for (const std::string& note : notes) cli::print_note(tool, note);
     return 0;

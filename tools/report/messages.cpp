@@ -44,12 +44,13 @@ Owned<const bt_plugin> find_plugin(const char* name) {
   return {plugin, bt_plugin_put_ref};
 }
 
-const bt_component_source* add_source(bt_graph* graph, const bt_plugin* ctf, const std::string& folder) {
+const bt_component_source* add_source(bt_graph* graph, const bt_plugin* ctf, const std::string& folder,
+                                      const std::string& input) {
   const Owned<bt_value> parameters(bt_value_map_create(), bt_value_put_ref);
   if (!parameters) throw std::bad_alloc();
   bt_value* inputs = nullptr;
   check(bt_value_map_insert_empty_array_entry(parameters.get(), "inputs", &inputs));
-  check(bt_value_array_append_string_element(inputs, folder.c_str()));
+  check(bt_value_array_append_string_element(inputs, input.c_str()));
   check(bt_value_map_insert_string_entry(parameters.get(), "trace-name", folder.c_str()));
   const bt_component_source* source = nullptr;
   check(bt_graph_add_source_component(graph, bt_plugin_borrow_source_component_class_by_name_const(ctf, "fs"),
@@ -82,7 +83,7 @@ Messages::Messages(std::span<const std::string> folders) {
                                       bt_plugin_borrow_filter_component_class_by_name_const(utils.get(), "muxer"),
                                       "muxer", nullptr, BT_LOGGING_LEVEL_NONE, &muxer));
   for (const std::string& folder : folders) {
-    const bt_component_source* source = add_source(graph, ctf.get(), folder);
+    const bt_component_source* source = add_source(graph, ctf.get(), folder, folders_.emplace_back(folder).path());
     for (std::uint64_t i = 0; i < bt_component_source_get_output_port_count(source); ++i) {
       // The muxer adds a port whenever its last is taken.
       const std::uint64_t last = bt_component_filter_get_input_port_count(muxer) - 1;

@@ -1,11 +1,11 @@
 #include "tools/report/perfetto.hpp"
 
 #include <fmt/compile.h>
+#include <rapidjson/stringbuffer.h>
+#include <rapidjson/writer.h>
 #include <boost/nowide/utf/convert.hpp>
 
 #include <cstdio>
-
-#include "tools/report/formats.hpp"
 
 namespace pmucat::report_tool {
 namespace {
@@ -14,16 +14,11 @@ constexpr std::size_t flush_size = std::size_t{64} << 10;
 
 /// What goes between the quotes of a JSON string. Bytes that are not UTF-8 become U+FFFD.
 std::string escaped(std::string_view text) {
-  std::string result;
-  for (const char c : boost::nowide::utf::convert_string<char>(text.data(), text.data() + text.size())) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (byte < ' ' || byte == 0x7f || c == '"' || c == '\\') {
-      result += fmt::format("\\u{:04x}", byte);
-    } else {
-      result += c;
-    }
-  }
-  return result;
+  const auto valid = boost::nowide::utf::convert_string<char>(text.data(), text.data() + text.size());
+  rapidjson::StringBuffer quoted;
+  rapidjson::Writer<rapidjson::StringBuffer>(quoted).String(valid.data(),
+                                                            static_cast<rapidjson::SizeType>(valid.size()));
+  return {quoted.GetString() + 1, quoted.GetSize() - 2};
 }
 
 // The real ids repeat between hosts and over time, so they go in the names. A thread must not have its process's id,
@@ -43,7 +38,7 @@ void PerfettoExport::add_thread(const Thread& thread) {
   }
   while (counters_.size() < names_.counters.size()) {
     const Counter& counter = names_.counters[counters_.size()];
-    // It is a key of the slice's arguments, like these two.
+    // The name is a key of a slice's arguments, and so are `value` and `read_failed`.
     const bool taken = counter.repeat != 0 || counter.event == "value" || counter.event == "read_failed";
     counters_.push_back(escaped(counter.event) + (taken ? fmt::format(" #{}", counter.repeat + 1) : ""));
   }

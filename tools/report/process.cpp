@@ -7,13 +7,14 @@
 #include <cmath>
 #include <string_view>
 
+#include "lib/trace/format.hpp"
 #include "tools/report/failure.hpp"
 
 namespace pmucat::report_tool {
 namespace {
 
-constexpr std::int64_t known_format = 1;
-constexpr std::uint64_t first_class_id = 3;
+using trace::first_class_id;
+using trace::format_version;
 
 std::optional<std::string> text_in(const bt_trace* trace, const std::string& key) {
   const bt_value* value = bt_trace_borrow_environment_entry_value_by_name_const(trace, key.c_str());
@@ -100,13 +101,14 @@ Process read_process(const bt_trace* trace, Names& names) {
   Process process{.folder = folder_of(trace),
                   .host = text_in(trace, "hostname").value_or(""),
                   .program = text_in(trace, "procname").value_or(""),
-                  .pid = number_in(trace, "vpid")};
+                  .pid = number_in(trace, "vpid"),
+                  .grows = number_in(trace, "grows") == 1};
   if (text_in(trace, "tracer_name") != "pmucat") {
     throw Failure(fmt::format("the trace in {} is not pmucat's; read it with babeltrace2", process.folder));
   }
-  if (const std::int64_t format = number_in(trace, "format_version"); format != known_format) {
+  if (const std::int64_t format = number_in(trace, "format_version"); format != format_version) {
     throw Failure(fmt::format("the trace in {} has format {}, and this release reads format {}", process.folder, format,
-                              known_format));
+                              format_version));
   }
   process.setup = names.setups.add(read_setup(trace, process, names));
   return process;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -59,6 +60,7 @@ struct Process {
   std::string program;
   std::int64_t pid = 0;
   std::size_t setup = 0;
+  bool grows = false;  ///< Between a thread's packets, the tracer was adding a file
 };
 
 struct Thread {
@@ -83,7 +85,7 @@ struct Step {
   std::optional<std::uint64_t> value;
 };
 
-/// Is told of everything in the order of time.
+/// Receives a trace's threads, steps and losses in the order of time.
 class Listener {
  public:
   virtual ~Listener() = default;
@@ -95,5 +97,14 @@ class Listener {
   virtual void add_loss(const Process& process, std::uint64_t records, std::uint64_t time) = 0;
   virtual void finish() = 0;
 };
+
+/// Reads the processes' folders to their end, and gives the notes for the user. `names` is filled before `listener`
+/// hears of what is in it.
+std::vector<std::string> read_steps(std::span<const std::string> folders, Names& names, Listener& listener);
+
+[[nodiscard]] inline double seconds(std::uint64_t nanoseconds) { return static_cast<double>(nanoseconds) / 1e9; }
+
+/// In UTC, as in 2026-12-25T20:14:32.423657745Z.
+[[nodiscard]] std::string date_text(std::int64_t nanoseconds_since_1970);
 
 }  // namespace pmucat::report_tool

@@ -1,20 +1,17 @@
-#include "tools/report/steps.hpp"
-
+// From a trace's records to steps. Only here is it decided between which records a difference may be taken.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_map>
 #include <utility>
 
+#include "lib/trace/format.hpp"
 #include "tools/report/failure.hpp"
 #include "tools/report/messages.hpp"
 #include "tools/report/process.hpp"
 
 namespace pmucat::report_tool {
 namespace {
-
-/// This stream has no records. It counts those that were lost in any of the process's threads, and does not say which.
-constexpr std::uint64_t loss_stream_id = 0;
 
 struct ProcessState {
   Process process;
@@ -31,6 +28,7 @@ struct PreviousRecord {
 struct StreamState {
   ProcessState* owner = nullptr;
   std::optional<Thread> thread;
+  std::uint64_t packet_began = 0;
   bool packet_has_records = false;
   std::optional<PreviousRecord> previous;
   std::vector<std::uint64_t> counts;  ///< Of the previous record, where it has them
@@ -72,14 +70,20 @@ class StepReader {
       if (count != 0) notes.push_back(fmt::format(fmt::runtime(what), count));
     };
     if (threads_ == 0) notes.emplace_back("the trace has no records");
-    add(lost_to_buffers_, "records lost to full buffers: {}; pmu-trace --buffer-size keeps more");
+    add(lost_to_buffers_, "records lost to full buffers: {}; pmu-trace keeps them all with no --buffer-size or --mode");
+    add(lost_to_growth_, "records lost after the trace had stopped growing: {}");
     add(lost_elsewhere_,
         "records lost in signal handlers, or in threads with no buffer: {}. The trace does not say where, so no "
-        "difference is taken in their process up to the last of them; pmu-trace --points turns a handler's tracepoint "
+        "difference is taken in their process from the first to the last of them; pmu-trace --points turns a handler's "
+        "tracepoint "
         "off");
     add(uncounted_losses_, "losses of an unknown number of records: {}");
     add(failed_reads_, "records whose counters could not be read: {}; babeltrace2 shows why, as read_failed");
     add(backwards_, "differences left out because the counter went backwards: {}");
+    if (pauses_ != 0) {
+      notes.push_back(fmt::format("pauses in which the tracer added a file: {}; their {:.1f} ms are left out", pauses_,
+                                  seconds(paused_) * 1000));
+    }
     return notes;
   }
 
@@ -112,7 +116,7 @@ class StepReader {
     const bt_packet* packet = bt_message_packet_beginning_borrow_packet_const(message);
     StreamState& stream = streams_.at(bt_packet_borrow_stream_const(packet));
     stream.packet_has_records = false;
-    advance_to(bt_message_packet_beginning_borrow_default_clock_snapshot_const(message), stream);
+    stream.packet_began = advance_to(bt_message_packet_beginning_borrow_default_clock_snapshot_const(message), stream);
   }
 
   // An empty packet comes before each thread's records, and never among them. A `tid` may come round again.
@@ -132,15 +136,19 @@ class StepReader {
     const bt_clock_snapshot* begin = bt_message_discarded_events_borrow_beginning_default_clock_snapshot_const(message);
     const bt_clock_snapshot* end = bt_message_discarded_events_borrow_end_default_clock_snapshot_const(message);
     listener_.add_loss(stream.owner->process, count, advance_to(begin, stream));
-    const bool anywhere = bt_stream_get_id(source) == loss_stream_id;
+    const bool anywhere = bt_stream_get_id(source) == trace::loss_stream_id;
     if (anywhere) stream.owner->unsure_until = time_of(end, stream);
-    (anywhere ? lost_elsewhere_ : lost_to_buffers_) += count;
+    (anywhere ? lost_elsewhere_ : stream.owner->process.grows ? lost_to_growth_ : lost_to_buffers_) += count;
   }
 
   void take_record(const bt_message* message) {
     const bt_event* event = bt_message_event_borrow_event_const(message);
     StreamState& stream = streams_.at(bt_event_borrow_stream_const(event));
-    if (!std::exchange(stream.packet_has_records, true)) find_thread(bt_event_borrow_packet_const(event), stream);
+    if (stream.previous && stream.previous->time <= stream.owner->unsure_until) stream.previous.reset();
+    if (!std::exchange(stream.packet_has_records, true)) {
+      find_thread(bt_event_borrow_packet_const(event), stream);
+      if (stream.previous && stream.owner->process.grows) skip_pause(stream);
+    }
     const RecordClass& type = stream.owner->classes.at(bt_event_class_get_id(bt_event_borrow_class_const(event)));
     const bt_field* fields = bt_event_borrow_payload_field_const(event);
 
@@ -154,7 +162,12 @@ class StepReader {
     listener_.add_step(step_);
 
     failed_reads_ += type.read_failed ? 1 : 0;
-    if (step_.time > stream.owner->unsure_until) stream.previous = {step_.time, &type};
+    stream.previous = {step_.time, &type};
+  }
+
+  void skip_pause(StreamState& stream) {
+    ++pauses_;
+    paused_ += stream.packet_began - std::exchange(stream.previous->time, stream.packet_began);
   }
 
   void take_counts(const bt_field* fields, const RecordClass& type, StreamState& stream) {
@@ -216,10 +229,13 @@ class StepReader {
   std::uint64_t now_ = 0;
   std::size_t threads_ = 0;
   std::uint64_t lost_to_buffers_ = 0;
+  std::uint64_t lost_to_growth_ = 0;
   std::uint64_t lost_elsewhere_ = 0;
   std::uint64_t uncounted_losses_ = 0;
   std::uint64_t failed_reads_ = 0;
   std::uint64_t backwards_ = 0;
+  std::uint64_t pauses_ = 0;
+  std::uint64_t paused_ = 0;
 };
 
 }  // namespace

@@ -14,11 +14,28 @@ T& grown_to(std::vector<T>& items, std::size_t index) {
   return items[index];
 }
 
+void set_shares(std::span<Stage> table) {
+  const auto share_out = [&](auto figures_of) {
+    double whole = 0;
+    for (Stage& stage : table) whole += static_cast<double>(figures_of(stage).total);
+    if (whole == 0) return;
+    for (Stage& stage : table) figures_of(stage).share = 100 * static_cast<double>(figures_of(stage).total) / whole;
+  };
+  share_out([](Stage& stage) -> Figures& { return stage.time; });
+  for (std::size_t i = 0; !table.empty() && i < table.front().counters.size(); ++i) {
+    share_out([&](Stage& stage) -> Figures& { return stage.counters[i]; });
+  }
+}
+
 }  // namespace
+
+void Summary::add_thread(const Thread& thread) {
+  if (per_thread_) threads_.emplace(thread.number, thread);
+}
 
 void Summary::add_step(const Step& step) {
   advance_to(step.time);
-  Tally& tally = tally_of(step.tracepoint);
+  Tally& tally = tally_of(step);
   ++tally.stage.records;
   if (step.read_failed) ++tally.stage.failed_reads;
   if (!step.elapsed) return;
@@ -37,13 +54,12 @@ void Summary::finish() {
   print_ended();
 }
 
-Summary::Tally& Summary::tally_of(std::size_t tracepoint) {
-  std::optional<std::size_t>& place = grown_to(places_, tracepoint);
-  if (!place) {
-    place = tallies_.size();
-    tallies_.push_back({{.tracepoint = tracepoint}});
-  }
-  return tallies_[*place];
+Summary::Tally& Summary::tally_of(const Step& step) {
+  std::optional<std::size_t>& rank = grown_to(ranks_, step.tracepoint);
+  if (!rank) rank = ranked_++;
+  Tally& tally = grown_to(tables_[per_thread_ ? step.thread->number : 0], *rank);
+  tally.stage.tracepoint = step.tracepoint;
+  return tally;
 }
 
 void Summary::add_to_sums(const Step& step, Stage& stage) const {
@@ -63,12 +79,17 @@ void Summary::advance_to(std::uint64_t time) {
 }
 
 void Summary::end_interval() {
-  for (Tally& tally : tallies_) {
-    if (tally.stage.records == 0) continue;
-    Stage& stage = current_.stages.emplace_back(std::move(tally.stage));
-    stage.time = tally.time.figures();
-    for (const Histogram& counter : tally.counters) stage.counters.push_back(counter.figures());
-    tally = {{.tracepoint = stage.tracepoint}};
+  for (auto& [thread, tallies] : std::exchange(tables_, {})) {
+    const std::size_t first = current_.stages.size();
+    for (Tally& tally : tallies) {
+      if (tally.stage.records == 0) continue;
+      Stage& stage = current_.stages.emplace_back(std::move(tally.stage));
+      if (per_thread_) stage.thread = &threads_.at(thread);
+      stage.time = tally.time.figures();
+      tally.counters.resize(names_.counters.size());
+      for (const Histogram& counter : tally.counters) stage.counters.push_back(counter.figures());
+    }
+    set_shares(std::span(current_.stages).subspan(first));
   }
   if (current_.stages.empty()) return;
   ended_stages_ += current_.stages.size();

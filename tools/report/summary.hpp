@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -18,12 +19,13 @@ struct Sums {
 };
 
 struct Stage {
+  const Thread* thread = nullptr;  ///< Null for all threads together
   std::size_t tracepoint = 0;
   std::uint64_t records = 0;
   std::uint64_t failed_reads = 0;
   Figures time;
-  std::vector<Figures> counters;  ///< By number. Those at the end that had no difference are left off
-  std::vector<Sums> sums;         ///< By setup, likewise
+  std::vector<Figures> counters;  ///< By number
+  std::vector<Sums> sums;         ///< By setup. Those at the end that had no step are left off
 };
 
 struct Interval {
@@ -31,7 +33,7 @@ struct Interval {
   std::optional<std::uint64_t> length;  ///< Empty for the whole trace
   bool is_first = true;
   std::uint64_t lost_records = 0;  ///< Of any tracepoint, in losses that began since the interval before
-  std::vector<Stage> stages;       ///< Those with a record, in the order in which the trace first reached them
+  std::vector<Stage> stages;       ///< Those with a record: by thread, and then in the order of their first records
 };
 
 /// A step belongs to the interval in which it ends. An interval with no step is passed over.
@@ -40,10 +42,10 @@ class Summary final : public Listener {
   /// It gets many intervals at a time, since each call has to compile the metrics' formulas.
   using Print = std::function<void(std::span<const Interval>)>;
 
-  Summary(const Names& names, std::optional<std::uint64_t> interval_length, Print print)
-      : names_(names), print_(std::move(print)), current_{.length = interval_length} {}
+  Summary(const Names& names, std::optional<std::uint64_t> interval_length, bool per_thread, Print print)
+      : names_(names), per_thread_(per_thread), print_(std::move(print)), current_{.length = interval_length} {}
 
-  void add_thread(const Thread& /*thread*/) override {}
+  void add_thread(const Thread& thread) override;
   void add_step(const Step& step) override;
   void add_loss(const Process& process, std::uint64_t records, std::uint64_t time) override;
   void finish() override;
@@ -56,19 +58,28 @@ class Summary final : public Listener {
     std::vector<Histogram> counters;
   };
 
-  Tally& tally_of(std::size_t tracepoint);
+  Tally& tally_of(const Step& step);
   void add_to_sums(const Step& step, Stage& stage) const;
   void advance_to(std::uint64_t time);
   void end_interval();
   void print_ended();
 
   const Names& names_;
+  bool per_thread_;
   Print print_;
   Interval current_;
-  std::vector<Tally> tallies_;                      ///< One for each tracepoint that has had a record so far
-  std::vector<std::optional<std::size_t>> places_;  ///< Of each tracepoint among those
+  std::map<std::size_t, Thread> threads_;          ///< By number, if `per_thread_`
+  std::vector<std::optional<std::size_t>> ranks_;  ///< By tracepoint: how many others had a record before it
+  std::size_t ranked_ = 0;
+  std::map<std::size_t, std::vector<Tally>> tables_;  ///< By thread, or only 0; each by rank
   std::vector<Interval> ended_;
   std::size_t ended_stages_ = 0;
 };
+
+struct StageMetric;
+
+// These print an interval on standard output. `metrics` has those of each stage.
+void print_text(const Names& names, const Interval& interval, std::span<const std::vector<StageMetric>> metrics);
+void print_json(const Names& names, const Interval& interval, std::span<const std::vector<StageMetric>> metrics);
 
 }  // namespace pmucat::report_tool

@@ -1,5 +1,5 @@
 # A library, since pmu-report checks a trace's files with it.
-add_library(pmucat_trace_packets STATIC packets.cpp)
+add_library(pmucat_trace_files STATIC files.cpp)
 
-pmucat_tool(pmu-trace losses.cpp main.cpp own_tables.cpp)
-target_link_libraries(pmu-trace PRIVATE pmucat_trace_packets)
+pmucat_tool(pmu-trace losses.cpp main.cpp)
+target_link_libraries(pmu-trace PRIVATE pmucat_trace_files)

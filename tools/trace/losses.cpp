@@ -1,5 +1,4 @@
-#include "tools/trace/losses.hpp"
-
+// The records that a trace lost, also in a program that was killed.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,7 +6,7 @@
 #include <limits>
 #include <map>
 
-#include "tools/trace/packets.hpp"
+#include "tools/trace/files.hpp"
 
 namespace pmucat::trace_tool {
 namespace {
@@ -20,47 +19,21 @@ struct ThreadFiles {
   std::uint64_t last_total = 0;
   std::uint64_t bytes_kept = 0;
 
-  [[nodiscard]] std::uint64_t lost() const { return last_total - std::min(first_total, last_total); }
-
-  void add(const fs::path& path) {
-    for (const Packet& packet : read_packets(path)) {
-      first_total = std::min(first_total, packet.events_discarded);
-      last_total = std::max(last_total, packet.events_discarded);
-      bytes_kept += packet.record_bytes;
-    }
+  void add(const trace::Packet& packet) {
+    first_total = std::min(first_total, packet.events_discarded);
+    last_total = std::max(last_total, packet.events_discarded);
+    bytes_kept += packet.content_size / 8 - sizeof packet;
   }
 };
 
-/// The id, the time, every counter or the reason why there are none, and a value.
+/// A record has at most every counter, or the reason why there are none, and a value.
 std::uint64_t largest_record(const fs::path& metadata) {
   std::ifstream file(metadata);
-  std::uint64_t counters = 0;
+  std::size_t counters = 0;
   for (std::string line; std::getline(file, line);) {
     if (line.starts_with(fmt::format("  event_{} = ", counters))) ++counters;
   }
-  return 4 + 8 + 8 * std::max<std::uint64_t>(counters, 1) + 8;
-}
-
-void add_process(const fs::path& folder, Losses& losses) {
-  std::map<std::string, ThreadFiles> threads;
-  std::error_code unreadable;
-  for (const fs::directory_entry& file : fs::directory_iterator(folder, unreadable)) {
-    const std::string name = file.path().filename();
-    if (name == "lost" || name.starts_with("thread-")) threads[name.substr(0, name.rfind('-'))].add(file);
-  }
-  const std::uint64_t record = largest_record(folder / "metadata");
-  for (const auto& [name, thread] : threads) {
-    if (name == "lost") {
-      losses.elsewhere += thread.lost();
-    } else {
-      losses.buffer_full += thread.lost();
-      losses.bytes_needed = std::max(losses.bytes_needed, thread.bytes_kept + thread.lost() * record);
-    }
-  }
-}
-
-std::string records_were(std::uint64_t count) {
-  return count == 1 ? "1 record was" : fmt::format("{} records were", count);
+  return trace::record_size(std::max<std::size_t>(counters, 1) + 1);
 }
 
 }  // namespace
@@ -69,27 +42,18 @@ Losses count_losses(const fs::path& dir) {
   Losses losses;
   std::error_code unreadable;
   for (const fs::directory_entry& folder : fs::directory_iterator(dir, unreadable)) {
-    if (fs::exists(folder.path() / "metadata", unreadable)) add_process(folder, losses);
+    std::map<std::uint64_t, ThreadFiles> threads;
+    for (const StreamFile& file : stream_files(folder)) {
+      for (const trace::Packet& packet : file.packets()) threads[file.thread].add(packet);
+    }
+    const std::uint64_t record = largest_record(folder.path() / "metadata");
+    for (const auto& [number, thread] : threads) {
+      const std::uint64_t lost = thread.last_total - thread.first_total;
+      (number == 0 ? losses.elsewhere : losses.buffer_full) += lost;
+      if (number != 0) losses.bytes_needed = std::max(losses.bytes_needed, thread.bytes_kept + lost * record);
+    }
   }
   return losses;
-}
-
-std::vector<std::string> describe(const Losses& losses, bool oldest) {
-  constexpr std::uint64_t largest_buffer_mib = 16 << 10;
-  std::vector<std::string> notes;
-  if (losses.buffer_full != 0) {
-    const std::uint64_t mib = (losses.bytes_needed >> 20) + 1;
-    notes.push_back(fmt::format("{} lost: a thread's buffer was full, and dropped the {}",
-                                records_were(losses.buffer_full), oldest ? "oldest" : "newest"));
-    notes.push_back(mib <= largest_buffer_mib
-                        ? fmt::format("--buffer-size {}M keeps them all; --points records fewer", mib)
-                        : "no --buffer-size is large enough to keep them all; --points records fewer");
-  }
-  if (losses.elsewhere != 0) {
-    notes.push_back(fmt::format("{} lost in a signal handler that interrupted a record, or in a thread with no buffer",
-                                records_were(losses.elsewhere)));
-  }
-  return notes;
 }
 
 }  // namespace pmucat::trace_tool

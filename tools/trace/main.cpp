@@ -14,7 +14,8 @@
 #include "tools/cli/command_line.hpp"
 #include "tools/cli/diagnostic.hpp"
 #include "tools/cli/machine_flags.hpp"
-#include "tools/trace/losses.hpp"
+#include "tools/trace/descendants.hpp"
+#include "tools/trace/files.hpp"
 #include "tools/trace/own_tables.hpp"
 
 namespace pmucat::trace_tool {
@@ -58,20 +59,20 @@ std::optional<int> parse_options(int argc, char** argv, trace::Options& options,
   std::vector<std::string> events;
   std::vector<std::string> points;
   std::vector<std::string> sizes;
-  std::string mode = "overwrite";
+  std::string mode;
   line.option("-e,--events", "EVENTS", events, "What to count beside the time; may be given more than once");
   cli::add_tables_option(line, machine.tables);
   line.option("-o,--output", "DIR", options.dir, "The folder for the trace; it must not hold one");
   line.option("--points", "REGEX", points, "Turn on only the tracepoints whose name has a match");
   line.choice("--mode", {"overwrite", "discard"}, mode,
-              "A full buffer drops the oldest records (default), or new ones");
-  line.option("--buffer-size", "SIZE", sizes, "Bytes of records kept for each thread, as in 64K or 16M");
+              "Use a fixed buffer, which drops the oldest records or new ones");
+  line.option("--buffer-size", "SIZE", sizes, "Use a fixed buffer of this size for each thread, as in 64K or 16M");
   line.command("PROGRAM", program, "The program and its arguments");
   if (const auto status = line.parse(argc, argv)) return status;
 
   options.events = fmt::to_string(fmt::join(events, ","));
   options.points = fmt::to_string(fmt::join(points, "\\|"));
-  options.mode = mode == "discard" ? trace::Mode::discard : trace::Mode::overwrite;
+  if (!mode.empty()) options.mode = mode == "discard" ? trace::Mode::discard : trace::Mode::overwrite;
   if (!machine.tables.empty() && gives_events(options.points))
     return line.refuse("with --tables, give the events by -e");
   if (options.dir.empty()) return line.refuse("say where the trace goes, as in -o trace");
@@ -106,6 +107,7 @@ int refuse_events(const Error& error, const std::string& events) {
 
 /// Nothing ran, and an empty trace would stand in the way of the next try.
 void abandon(const std::filesystem::path& dir) {
+  unsetenv(PMUCAT_TRACE_DIR_VARIABLE);
   std::ignore = trace::stop();
   for (const auto& folder : std::filesystem::directory_iterator(dir)) {
     if (!folder.path().string().ends_with(fmt::format("-{}", getpid()))) continue;
@@ -114,21 +116,55 @@ void abandon(const std::filesystem::path& dir) {
   }
 }
 
-int finish(int status, const trace::Options& options) {
+std::string records_were(std::uint64_t count) {
+  return count == 1 ? "1 record was" : fmt::format("{} records were", count);
+}
+
+/// Gives whether records were lost that a fixed buffer does not account for.
+bool report_losses(const trace::Options& options) {
+  const Losses losses = count_losses(options.dir);
+  const bool grows = options.mode == trace::Mode::automatic && options.buffer_size == 0;
+  if (losses.buffer_full != 0 && grows) {
+    cli::print_note(tool, records_were(losses.buffer_full) + " lost after the trace had stopped growing");
+  } else if (losses.buffer_full != 0) {
+    const std::uint64_t mib = (losses.bytes_needed >> 20) + 1;
+    cli::print_note(
+        tool, fmt::format("{} lost: a thread's buffer was full, and dropped the {}", records_were(losses.buffer_full),
+                          options.mode == trace::Mode::discard ? "newest" : "oldest"));
+    const std::string larger =
+        mib <= 16 << 10 ? fmt::format("--buffer-size {}M keeps them all, as does ", mib) : "use ";
+    cli::print_note(tool, larger + "a trace with no --buffer-size or --mode");
+  }
+  if (losses.elsewhere != 0) {
+    cli::print_note(tool, records_were(losses.elsewhere) +
+                              " lost in a signal handler that interrupted a record, or in a thread with no buffer");
+  }
+  return grows && losses.buffer_full + losses.elsewhere != 0;
+}
+
+/// Gives whether tracing went well.
+bool finish(const trace::Options& options, const Descendants& descendants) {
+  const bool outlived = Descendants::any_running();
+  // While the variable is set, `stop` leaves the trace open for others to join.
+  if (!outlived) unsetenv(PMUCAT_TRACE_DIR_VARIABLE);
   const Result<void> stopped = trace::stop();
-  for (const std::string& note : describe(count_losses(options.dir), options.mode == trace::Mode::overwrite)) {
-    cli::print_note(tool, note);
+  if (outlived) {
+    cli::print_note(tool, "processes that the command started are still running, and go on recording to the trace");
+  } else {
+    shrink_files(options.dir);
   }
-  if (stopped) return status;
-  if (stopped.error().code == Code::unknown_tracepoint) {
+  const bool lost = report_losses(options);
+  const bool failed = !stopped && stopped.error().code != Code::unknown_tracepoint;
+  const std::optional<std::string> untraced = descendants.first_untraced();
+  if (failed) cli::print_error(tool, stopped.error());
+  if (untraced) cli::print_error(tool, {Code::system, *untraced});
+  if (failed || untraced) return false;
+  if (lost) cli::print_error(tool, {Code::system, "the trace is incomplete; --points can turn a tracepoint off"});
+  if (!stopped && !outlived) {
     cli::print_note(tool, stopped.error().message + ", so the trace is empty");
-    cli::print_note(tool,
-                    "a program is not traced if it cannot write to the folder, is set-user-ID, or starts after the "
-                    "command has ended");
-    return status;
+    cli::print_note(tool, "a program is traced only if it has this release of pmucat, and its environment is kept");
   }
-  cli::print_error(tool, stopped.error());
-  return tracing_failed;
+  return !lost;
 }
 
 int run_trace(int argc, char** argv) {
@@ -139,6 +175,7 @@ int run_trace(int argc, char** argv) {
   const auto events = events_for_program(machine, options.events);
   if (!events) return refuse_events(events.error(), options.events);
   options.events = *events;
+  const Descendants descendants;
   if (const auto started = trace::start(options); !started) return refuse_events(started.error(), options.events);
   const std::filesystem::path dir = std::filesystem::absolute(options.dir);
   setenv(PMUCAT_TRACE_DIR_VARIABLE, dir.c_str(), 1);
@@ -147,9 +184,10 @@ int run_trace(int argc, char** argv) {
     abandon(dir);
     return *status;
   }
-  const int status = finish(*child.wait(std::nullopt), options);
+  const int status = Descendants::wait_for(child);
+  const bool traced = finish(options, descendants);
   if (child.interrupted()) cli::end_by_signal(SIGINT);
-  return status;
+  return traced ? status : tracing_failed;
 }
 
 }  // namespace

@@ -10,7 +10,8 @@
  * program started, or the one in the folder that the environment variable PMUCAT_TRACE_DIR names, as under pmu-trace.
  *
  * A thread's first record opens its counters and its buffer. Every later one takes no lock, allocates nothing and is
- * safe in a signal handler, and makes no system call unless a counter needs read(2).
+ * safe in a signal handler. It makes system calls only if a counter needs read(2), or to add a file to a trace that
+ * grows.
  */
 #ifndef PMUCAT_TRACE_H
 #define PMUCAT_TRACE_H
@@ -30,10 +31,11 @@
 extern "C" {
 #endif
 
-/* What a full buffer drops. The trace counts what was dropped. */
+/* What a thread does when its buffer is full. The trace counts the records that were dropped. */
 typedef enum pmucat_trace_mode {
-  PMUCAT_TRACE_OVERWRITE = 0, /* The oldest records */
-  PMUCAT_TRACE_DISCARD = 1    /* New records */
+  PMUCAT_TRACE_AUTOMATIC = 0, /* The trace grows, to half of the free space. With a `buffer_size`, it overwrites */
+  PMUCAT_TRACE_DISCARD = 1,   /* Drops new records */
+  PMUCAT_TRACE_OVERWRITE = 2  /* Drops the oldest records */
 } pmucat_trace_mode;
 
 /* Only `dir` has no default. */
@@ -43,7 +45,7 @@ typedef struct pmucat_trace_options {
   const char* points; /* An extended regular expression to search names for; with none, all are on.
                          In DPDK's form, PATTERN\|e=EVENTS, it gives the events too. */
   pmucat_trace_mode mode;
-  size_t buffer_size; /* Bytes of records kept for each thread, 4 KiB to 16 GiB; 0 keeps 131,072 records or more */
+  size_t buffer_size; /* Bytes kept for each thread, 4 KiB to 16 GiB. A `mode` alone keeps 131,072 records or more */
 } pmucat_trace_options;
 
 /* Starts the process's trace. Starts and stops nest, from any thread; while a trace runs, a start with

@@ -9,14 +9,18 @@
 
 namespace pmucat::trace {
 
-enum class Mode { overwrite = PMUCAT_TRACE_OVERWRITE, discard = PMUCAT_TRACE_DISCARD };
+enum class Mode {
+  automatic = PMUCAT_TRACE_AUTOMATIC,
+  overwrite = PMUCAT_TRACE_OVERWRITE,
+  discard = PMUCAT_TRACE_DISCARD
+};
 
 struct Options {
   std::string dir;
   std::string events;
   std::string points;
   std::size_t buffer_size = 0;
-  Mode mode = Mode::overwrite;
+  Mode mode = Mode::automatic;
 
   friend bool operator==(const Options&, const Options&) = default;
 };

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """pmu-report, on traces whose numbers the test chose or babeltrace2 read. PMUCAT_BUILD_DIR names the build."""
 
+import fcntl
 import itertools
 import json
 import math
@@ -76,7 +77,7 @@ class Figures(ReportTest):
                           for name, line in stages.items()], [("all", 114, 0, 84), ("one", 2, 1, 84)])
         self.assert_figures(stages["all"]["time_ns"], [b - a for a, b in itertools.pairwise(times)])
         self.assertEqual([counter["event"] for counter in stages["all"]["counters"]], ["page-faults:u", "dummy:u"])
-        self.assertIn("84; pmu-trace --buffer-size", self.notes)
+        self.assertIn("full buffers: 84", self.notes)
 
     def test_stored_trace_of_threads_and_a_child_agrees_with_babeltrace(self) -> None:
         # Its program ran two threads in turn, for 300 and 20 records, and then forked. It had 4 KiB, in discard mode.
@@ -117,10 +118,39 @@ class Figures(ReportTest):
         Process(self.dir / "p", [b"cycles"]).thread(
             [Record(b"rx", 1, [0]), Record(b"rx", 201, [30]), Record(b"rx", 2 * MS + 201, [12375])])
         self.assertEqual([line.split() for line in self.output(self.dir).splitlines()[2:]], [
-            ["tracepoint", "records", "median", "99%", "max", "max", "at"],
+            ["tracepoint", "records", "total", "share", "median", "99%", "max", "max", "at"],
             ["rx", "3"],
-            ["time", "200", "ns", "2.00", "ms", "2.00", "ms", "0.002", "s"],
-            ["cycles", "30", "12345", "12345", "0.002", "s"]])
+            ["time", "2.00", "ms", "100.0%", "200", "ns", "2.00", "ms", "2.00", "ms", "0.002", "s"],
+            ["cycles", "12375", "100.0%", "30", "12345", "12345", "0.002", "s"]])
+
+    def test_rows_fit_80_columns(self) -> None:
+        event = b"cpu/event=0x24,umask=0x27,name=a_long_name/u"
+        Process(self.dir / "p", [event]).thread(
+            [Record(b"n" * 78, 1, [0]), Record(b"n" * 78, 5000 * 1000 * MS, [12_345_678_901_234])])
+        lines = self.output(self.dir).splitlines()
+        self.assertLessEqual(max(map(len, lines)), 80)
+        self.assertEqual([lines[-2].strip(), lines[-1].split()[:2]], [event.decode(), ["12.3T", "100.0%"]])
+
+    def test_shares_are_of_all_threads_or_of_each(self) -> None:
+        process = Process(self.dir / "p", [b"x", b"y"])
+        for tid, work in (8, 10), (9, 70):
+            process.thread([Record(b"wait", 1, [0, 0]), Record(b"work", 1 + work, [3, 0]),
+                            Record(b"wait", 11 + work, [4, 0])], stream=tid, tid=tid)
+        self.assertEqual({name: [figures["share"] for figures in (line["time_ns"], *line["counters"])]
+                          for name, line in self.stages(self.dir).items()},
+                         {"wait": [20, 25, None], "work": [80, 75, None]})
+        self.assertCountEqual([(line["thread"]["tid"], line["tracepoint"], line["time_ns"]["total"], line["time_ns"]["share"])
+                               for line in self.lines("--per-thread", self.dir)],
+                              [(8, "wait", 10, 50), (8, "work", 10, 50), (9, "wait", 10, 12.5), (9, "work", 70, 87.5)])
+        self.assertRegex(self.output("--per-thread", self.dir),
+                         r"Thread 9 \(main\) of process 7 on one:\n(.+\n)+work +1\n  time +70 ns +87\.5%")
+
+    def test_pause_to_add_a_file_is_no_part_of_a_stage(self) -> None:
+        process = Process(self.dir / "p", grows=True)
+        process.thread([Record(b"a", 10), Record(b"a", 13)])
+        process.packet([Record(b"a", 2 * MS + 17)], time=2 * MS + 13)
+        self.assertEqual(spread(self.lines(self.dir)[0]["time_ns"]), (2, 7, 4))
+        self.assertIn("added a file: 1; their 2.0 ms", self.notes)
 
     def test_hosts_merge_by_event_name_and_keep_their_threads_apart(self) -> None:
         Process(self.dir / "a/p", [b"x", b"y"]).thread([Record(b"rx", 10, [0, 0]), Record(b"rx", 30, [1, 100])])
@@ -147,12 +177,12 @@ class NoDifference(ReportTest):
 
     def test_while_any_thread_of_the_process_may_have_lost_a_record(self) -> None:
         process = Process(self.dir / "p")
-        process.packet(time=1, stream=0)
+        process.packet(time=50, stream=0)
         process.packet(time=500, stream=0, discarded=2)
-        process.thread([Record(b"a", time) for time in (10, 400, 600, 607)])
+        process.thread([Record(b"a", time) for time in (8, 10, 400, 600, 607)])
         Process(self.dir / "q").thread([Record(b"b", 10), Record(b"b", 400)])
         stages = self.stages(self.dir)
-        self.assertEqual([spread(stages[name]["time_ns"]) for name in "ab"], [(1, 7, 7), (1, 390, 390)])
+        self.assertEqual([spread(stages[name]["time_ns"]) for name in "ab"], [(2, 9, 7), (1, 390, 390)])
         self.assertIn("signal handlers", self.notes)
 
     def test_of_counters_across_a_failed_read(self) -> None:
@@ -317,6 +347,19 @@ class Input(ReportTest):
             (folder / "thread-1-4").write_bytes(content)
             self.assert_refused([folder], "'thread-1-4' is not a run of whole packets")
 
+    def test_other_files_are_passed_over(self) -> None:
+        folder = Path(shutil.copytree(STORED, self.dir / "copy")) / "sample-24841"
+        for stray in folder / "README", folder.parent / "README":
+            stray.write_text("notes")
+        shutil.copy(folder / "thread-1-4", folder / "thread-1-4.bak")
+        self.assertEqual(self.lines(self.dir), self.lines(STORED))
+
+    def test_stored_trace_that_lacks_a_file_is_refused(self) -> None:
+        for stored, name in (STORED, "sample-24841/thread-1-2"), (STORED.with_name("version_1_ended"), "sample-2748/metadata"):
+            copy = Path(shutil.copytree(stored, self.dir / stored.name))
+            (copy / name).unlink()
+            self.assert_refused([copy], f"lacks its file '{Path(name).name}'")
+
     def test_host_of_the_other_byte_order(self) -> None:
         Process(self.dir / "p", [b"x"], order=">").thread([Record(b"a", 1, [2]), Record(b"a", 4, [9])])
         (line,) = self.lines(self.dir)
@@ -330,6 +373,23 @@ class Recorded(ReportTest):
         self.assertEqual(run(BUILD / "examples/trace_stages", self.dir, "").returncode, 0)
         self.assertEqual([(line["tracepoint"], line["records"], line["time_ns"]["count"]) for line in self.lines(self.dir)],
                          [("begin", 1, 0), *((name, 10_000, 10_000) for name in ("receive", "classify", "transmit"))])
+
+    def test_trace_that_grew_is_whole_and_refused_without_any_one_file(self) -> None:
+        run(BUILD / "bin/pmu-trace", "-o", self.dir, "--", BUILD / "examples/trace_loop", "120000")
+        (line,) = self.lines(self.dir)
+        self.assertEqual((line["records"], line["time_ns"]["count"], line["lost_records"]), (120_000, 119_999, 0))
+        files = list(self.dir.glob("*/thread-*"))
+        self.assertEqual(len(files), 3)
+        for file in files:
+            hidden = file.rename(file.with_name(".away"))
+            self.assert_refused([self.dir], "lacks")
+            hidden.rename(file)
+
+    def test_trace_that_is_being_written_is_refused(self) -> None:
+        folder = Path(shutil.copytree(STORED / "sample-24841", self.dir / "copy"))
+        with (folder / ".files").open("wb") as count:
+            fcntl.flock(count, fcntl.LOCK_EX)
+            self.assert_refused([folder], "still writing")
 
     def test_full_buffers_of_two_programs(self) -> None:
         for mode in "overwrite", "discard":

@@ -1,4 +1,4 @@
-"""Writes traces of format 1 as docs/tracing.md specifies it, so that a test chooses every number in them."""
+"""Writes traces of format 1 as docs/maintainers/trace-format.md specifies it, so that a test chooses every number."""
 
 import struct
 import uuid
@@ -27,7 +27,7 @@ class Process:
     """One process's folder. Its clock starts `start` seconds after 1970, and `order` is as for `struct`."""
 
     def __init__(self, folder: Path, events: Sequence[bytes] = (), *, host: bytes = b"one", cpu: str = "",
-                 start: int = 1_000_000_000, order: str = "<") -> None:
+                 start: int = 1_000_000_000, order: str = "<", grows: bool = False) -> None:
         self.order = order
         self.folder = folder
         self.counters = len(events)
@@ -42,7 +42,7 @@ class Process:
             stored = stored.replace("byte_order = le", "byte_order = be")
         self.head = (
             stored[:stored.index("env {")].replace("4bff4d34-b4a6-40b3-8696-0923f4ee0773", str(uuid.uuid4()))
-            + 'env { tracer_name = "pmucat"; format_version = 1; vpid = 7;\n'
+            + 'env { tracer_name = "pmucat"; format_version = 1; vpid = 7;\n' + ("grows = 1;\n" if grows else "")
             + "".join(f"{key} = {literal(value)};\n" for key, value in entries.items())
             + f"}};\nclock {{ name = boottime; freq = 1000000000; offset_s = {start}; absolute = true; }};\n"
             + stored[stored.index("typealias integer { size = 64; align = 8; signed = false; map"):stored.index("event {")])

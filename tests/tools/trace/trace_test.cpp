@@ -5,7 +5,7 @@
 #include "tests/read/events.hpp"
 #include "tests/support/temp_dir.hpp"
 #include "tests/trace/read_back.hpp"
-#include "tools/trace/losses.hpp"
+#include "tools/trace/files.hpp"
 
 namespace pmucat::test {
 namespace {
@@ -29,13 +29,13 @@ class PmuTrace : public NeedsPerfEvents {
   std::filesystem::path dir = temp.path() / "a trace";
 };
 
-TEST_F(PmuTrace, DefaultBufferHolds100000Iterations) {
-  const Outcome outcome = trace({"-e", "page-faults:u", "-e", "task-clock:u,dummy:u"}, {loop, "100000"});
+TEST_F(PmuTrace, KeepsEveryRecordByDefault) {
+  const Outcome outcome = trace({"-e", "page-faults:u", "-e", "task-clock:u,dummy:u"}, {loop, "150000"});
   EXPECT_EQ(outcome.status, 0);
   EXPECT_EQ(outcome.out + outcome.err, "");
   EXPECT_EQ(entries(), 1);
   const ReadBack recorded = read_back(dir);
-  ASSERT_EQ(recorded.values(), sequence(0, 100'000));
+  ASSERT_EQ(recorded.values(), sequence(0, 150'000));
   EXPECT_EQ(recorded.gaps, 0);
   EXPECT_GT(recorded.records.back()["task_clock_u"], recorded.records.front()["task_clock_u"]);
 }
@@ -70,7 +70,7 @@ TEST_F(PmuTrace, ProgramWithoutTracepointsGivesANoteAndAnEmptyTrace) {
   const Outcome outcome = trace({"-e", "dummy:u"}, {"true"});
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.err, testing::HasSubstr("no tracepoints"));
-  EXPECT_THAT(outcome.err, testing::HasSubstr("cannot write to the folder"));
+  EXPECT_THAT(outcome.err, testing::HasSubstr("its environment is kept"));
   EXPECT_EQ(read_back(dir).output, "");
 }
 
@@ -126,6 +126,32 @@ TEST_F(PmuTrace, FailureInTheProgramIsReported) {
   EXPECT_EQ(read_back(dir).discarded, 5);
 }
 
+TEST_F(PmuTrace, ShrinksTheFilesOfProgramsThatDidNotEndCleanly) {
+  EXPECT_EQ(trace({}, {"sh", "-c", R"("$0" 3; "$0" 2)", SUDDEN_EXIT_PROGRAM}).status, 0);
+  EXPECT_THAT(read_back(dir).values(), testing::ElementsAre(0, 1, 2, 0, 1));
+  EXPECT_LT(bytes_in(dir), 30'000);
+}
+
+TEST_F(PmuTrace, DescendantThatOutlivesTheCommandIsTracedAndReported) {
+  const std::string go = temp.path() / "go";
+  const std::string done = temp.path() / "done";
+  ASSERT_EQ(mkfifo(go.c_str(), 0600) + mkfifo(done.c_str(), 0600), 0);
+  const Outcome outcome =
+      trace({}, {"sh", "-c", R"(exec >/dev/null 2>&1; (read x <"$1"; "$0" 3; echo >"$2") &)", loop, go, done});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, testing::HasSubstr("still running"));
+  EXPECT_EQ(run({"sh", "-c", R"(echo >"$0"; read x <"$1")", go, done}).status, 0);
+  EXPECT_EQ(read_back(dir).values(), sequence(0, 3));
+}
+
+// As for one that has dropped its privileges, the folder cannot be opened.
+TEST_F(PmuTrace, DescendantThatCannotReachTheFolderIsReported) {
+  const Outcome outcome = trace_shell(R"("$0" 2; PMUCAT_TRACE_DIR=/dev/null/x "$0" 5)");
+  EXPECT_EQ(outcome.status, 125);
+  EXPECT_THAT(outcome.err, testing::HasSubstr("(trace_loop) was not traced"));
+  EXPECT_EQ(read_back(dir).values(), sequence(0, 2));
+}
+
 TEST_F(PmuTrace, BadInputStopsItBeforeTheProgramRuns) {
   const std::vector<std::tuple<Words, int, std::string>> cases{
       {{"-e", "dummy:u,page-fualts"}, 125, "did you mean page-faults"},
@@ -165,7 +191,9 @@ TEST_F(PmuTrace, SetgidProgramIgnoresTheEnvironment) {
       read_file("/proc/self/status").find("NoNewPrivs:\t1") != std::string::npos) {
     GTEST_SKIP() << "needs root, and a TMPDIR where setgid programs work";
   }
-  EXPECT_EQ(trace({"-e", "dummy:u"}, {copy, "3"}).status, 0);
+  const Outcome outcome = trace({"-e", "dummy:u"}, {copy, "3"});
+  EXPECT_EQ(outcome.status, 125);
+  EXPECT_THAT(outcome.err, testing::HasSubstr("set-group-ID"));
   EXPECT_EQ(read_back(dir).output, "");
 }
 
