@@ -54,3 +54,11 @@ foreach(model haswell skylakex)
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/x86-vm ${model} $<TARGET_FILE:x86_fit_test>)
   set_tests_properties(x86_fit.${model}-smt-off PROPERTIES LABELS x86-vm ENVIRONMENT X86_VM_SMT=off)
 endforeach()
+
+pmucat_x86_vm_test(check SOURCES check_test.cpp PROGRAMS pmu-stat MODELS skylakex arrowlake-h amdzen4)
+
+# Its CPUs run in parallel, so that one can move a thread of the other at any instruction.
+pmucat_x86_vm_test(reader SOURCES reader_test.cpp MODELS amdzen4 sapphirerapids alderlake lunarlake
+                   ENVIRONMENT X86_VM_ICOUNT=)
+set_property(TEST x86_reader.amdzen4 APPEND PROPERTY ENVIRONMENT GTEST_FILTER=Driver.*)
+set_property(TEST x86_reader.sapphirerapids APPEND PROPERTY ENVIRONMENT GTEST_FILTER=-Hybrid.*)
