@@ -75,7 +75,7 @@ void keep_chosen(std::vector<Listing>& listings, std::vector<std::string> choice
 
 void add_extra_files(std::vector<Model>& models, const Options& options, const Rules& rules) {
   for (const std::string& path : options.tables) {
-    if (!is_file(path)) continue;
+    if (!is_file(path) || is_source(path)) continue;
     if (options.models.empty()) throw BadFile(path, "set PMUCAT_MODELS to the models that these events are for");
     const EventFile file = read_extra_events(path);
     for (Model& model : models) {
@@ -92,7 +92,7 @@ void generate(const Options& options) {
   std::vector<Listing> listings;
   overlay(listings, list_source(options.data + "/linux", rules));
   for (const std::string& path : options.tables) {
-    if (!is_file(path)) overlay(listings, list_source(path, rules, warn));
+    if (!is_file(path) || is_source(path)) overlay(listings, list_source(path, rules, warn));
   }
   keep_chosen(listings, options.models, rules);
 
@@ -110,11 +110,13 @@ void generate(const Options& options) {
   write_file(options.output + "/metrics.cpp",
              emit_metrics(gather_metrics(options.data, options.descriptions, options.tables, models, rules)));
   write_file(options.output + "/descriptions.cpp", emit_descriptions(packed));
-  write_file(options.output + "/rule_files.cpp", emit_rule_files(rule_files));
   write_file(options.output + "/libpfm_pmus.cpp", emit_libpfm_pmus(libpfm, models));
   const ModelChoice choice{.some_left_out = !options.models.empty(), .other_tables = !options.tables.empty()};
   const PackedPortableEvents portable = pack_portable_events(options.data + "/portable", models, rules, choice, warn);
   write_file(options.output + "/portable.cpp", emit_portable_events(portable));
+  std::vector<RuleFile> embedded = rule_files;
+  embedded.push_back(list_portable_needs(options.data, portable.view()));
+  write_file(options.output + "/rule_files.cpp", emit_rule_files(embedded));
   write_model_headers(packed.view(), portable.view(), options.output);
   write_file(options.output + "/counter_rules.cpp", emit_counter_rules(pack_counter_rules(rules)));
 }

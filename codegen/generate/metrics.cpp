@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <set>
 
 #include "catalog/cpu.hpp"
+#include "catalog/name.hpp"
+#include "catalog/text.hpp"
 #include "codegen/tables/json.hpp"
 
 namespace pmucat::codegen {
@@ -48,7 +51,9 @@ PackedMetrics gather_metrics(const std::string& data_folder, const std::string& 
   std::erase_if(tables, [&](const std::string& path) { return is_file(path) && !has_sound_metrics(path, rules); });
   if (!descriptions.empty()) tables.insert(tables.begin(), descriptions);
   std::vector<MetricList> lists = read_metrics(tables, rules, [&](std::string_view names) {
-    return std::ranges::any_of(models, [&](const Model& model) { return catalog::lists_name(names, model.name); });
+    return std::ranges::any_of(models, [&](const Model& model) {
+      return catalog::lists_name(names, model.name) || catalog::lists_name(model.other_names, names);
+    });
   });
   std::vector<Record> metrics = read_json(data_folder + "/metrics/metrics.json").records;
   const std::vector<Record> formulas = read_json(data_folder + "/metrics/formulas.json").records;
@@ -63,6 +68,17 @@ PackedMetrics gather_metrics(const std::string& data_folder, const std::string& 
   for (Record& correction : corrections) correction.set("MetricThreshold", std::string(correction["Replacement"]));
   lists.push_back({catalog::MetricKind::correction, "", std::move(corrections)});
   return pack_metrics(lists);
+}
+
+RuleFile list_portable_needs(const std::string& data_folder, const catalog::PortableEvents& portable) {
+  std::set<std::string> names;
+  for (const catalog::Mapping& mapping : portable.mappings) names.insert(catalog::folded(portable.text(mapping.event)));
+  for (const Record& formula : read_json(data_folder + "/metrics/formulas.json").records) {
+    for (const std::string_view word : catalog::split(formula["MetricExpr"], " (),")) names.emplace(word);
+  }
+  RuleFile file{std::string(portable_needs_name), ""};
+  for (const std::string& name : names) file.text += name + " ";
+  return file;
 }
 
 }  // namespace pmucat::codegen

@@ -1,6 +1,7 @@
 // The metrics to compile in.
 #pragma once
 
+#include "catalog/portable.hpp"
 #include "codegen/tables/metrics.hpp"
 
 namespace pmucat::codegen {
@@ -10,5 +11,8 @@ namespace pmucat::codegen {
 [[nodiscard]] PackedMetrics gather_metrics(const std::string& data_folder, const std::string& descriptions,
                                            std::vector<std::string> tables, std::span<const Model> models,
                                            const Rules& rules);
+
+/// The names of the events that portable events and metrics use, for the run-time loader.
+[[nodiscard]] RuleFile list_portable_needs(const std::string& data_folder, const catalog::PortableEvents& portable);
 
 }  // namespace pmucat::codegen

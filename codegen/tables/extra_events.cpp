@@ -3,6 +3,7 @@
 #include "catalog/cpu.hpp"
 #include "codegen/tables/arm_tree.hpp"
 #include "codegen/tables/file.hpp"
+#include "codegen/tables/intel_metrics.hpp"
 #include "codegen/tables/json.hpp"
 #include "codegen/tables/linux_tree.hpp"
 #include "codegen/tables/model_builder.hpp"
@@ -13,6 +14,7 @@ namespace pmucat::codegen {
 EventFile read_extra_events(const std::string& path) {
   Document document = read_json(path);
   if (is_arm_document(document)) return read_arm_events(path, std::move(document));
+  if (is_intel_metric_file(document)) return {path, std::string(catalog::users_topic), FileFormat::user_as_intel};
   if (document.header.find("EventName") != nullptr) {
     document.records.push_back(std::exchange(document.header, {}));
   } else if (!document.has_list) {

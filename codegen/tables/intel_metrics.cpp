@@ -5,6 +5,7 @@
 #include <set>
 
 #include "catalog/name.hpp"
+#include "codegen/tables/file.hpp"
 #include "codegen/tables/intel_tree.hpp"
 #include "codegen/tables/json_tree.hpp"
 #include "codegen/tables/map_file.hpp"
@@ -142,6 +143,18 @@ void add_latency_file(const std::string& path, const std::string& unit, MetricLi
 }
 
 }  // namespace
+
+bool is_intel_metric_file(const Document& document) {
+  return !document.has_list && document.header.find("Metrics") != nullptr;
+}
+
+MetricList read_intel_metric_file(const std::string& path) {
+  // For a hybrid CPU, only the file's name says which core type it is for: alderlake_metrics_goldencove_core.json.
+  const bool of_hybrid = matches_any("*_metrics_*_core.json", base_name(path));
+  MetricList list;
+  add_metric_file(path, !of_hybrid ? "" : path.ends_with("mont_core.json") ? "cpu_atom" : "cpu_core", list);
+  return list;
+}
 
 void add_intel_metrics(const std::string& folder, const Rules& rules, const WantsModel& wants,
                        std::vector<MetricList>& lists) {

@@ -7,6 +7,7 @@
 
 #include "catalog/cpu.hpp"
 #include "catalog/name.hpp"
+#include "codegen/tables/arm_telemetry.hpp"
 #include "codegen/tables/file.hpp"
 #include "codegen/tables/intel_metrics.hpp"
 #include "codegen/tables/intel_tree.hpp"
@@ -127,8 +128,10 @@ void check_names_differ(std::span<const Record> metrics, const std::string& path
 }
 
 MetricList read_user_metrics(const std::string& path) {
+  Document document = read_json(path);
+  if (is_intel_metric_file(document)) return read_intel_metric_file(path);
   MetricList list;
-  for (Record& record : read_json(path).records) {
+  for (Record& record : document.records) {
     if (record.find("MetricName") == nullptr && record.find("MetricExpr") == nullptr) continue;
     check_user_metric(record, path);
     record.set("Unit", catalog::folded(record["Unit"]));
@@ -143,7 +146,9 @@ MetricList read_user_metrics(const std::string& path) {
 std::vector<MetricList> read_metrics(std::span<const std::string> paths, const Rules& rules, const WantsModel& wants) {
   std::vector<MetricList> lists;
   for (const std::string& path : std::views::reverse(paths)) {
-    if (!is_folder(path)) {
+    if (is_arm_specification(path)) {
+      add_arm_metrics(path, wants, lists);
+    } else if (!is_folder(path)) {
       lists.push_back(read_user_metrics(path));
     } else if (const std::string tree = find_linux_tree(path); !tree.empty()) {
       add_linux_metrics(tree, list_linux_tree(tree), wants, lists);
@@ -151,6 +156,8 @@ std::vector<MetricList> read_metrics(std::span<const std::string> paths, const R
       add_intel_metrics(path, rules, wants, lists);
     } else if (is_file(path + "/mapfile.csv")) {
       add_linux_metrics(path + "/..", list_linux_architecture(path), wants, lists);
+    } else {
+      add_arm_metrics(path, wants, lists);
     }
   }
   return lists;

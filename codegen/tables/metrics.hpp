@@ -11,6 +11,9 @@
 
 namespace pmucat::codegen {
 
+/// The embedded rule file that lists the events of portable events and metrics, with spaces between them.
+inline constexpr std::string_view portable_needs_name = "portable-needs";
+
 /// See catalog::MetricSet. The records have Linux's keys.
 struct MetricList {
   catalog::MetricKind kind = catalog::MetricKind::user;

@@ -9,6 +9,9 @@
 
 namespace pmucat::codegen {
 
+/// Whether the path has whole models, as a tree does, and not events to add to a model.
+[[nodiscard]] bool is_source(const std::string& path);
+
 /// The models of a tree in any format, with the names that the rules give them.
 [[nodiscard]] std::vector<Listing> list_source(const std::string& folder, const Rules& rules,
                                                const Warn& warn = refuse);

@@ -129,7 +129,7 @@ Result<Compiler::Outcome> Compiler::compile_metric(const Definition& definition,
   const std::string_view fault = definitions_.fault(definition);
   const Result<Outcome> outcome =
       fault.empty() ? compile_text(definition, core_type, nullptr) : Error{Code::unsupported, std::string(fault)};
-  // How deep it lies in another formula is no fault of its own.
+  // A metric that is too deep inside another formula may still compile alone, so that error is not remembered.
   if (!outcome && outcome.error().code == Code::too_long && depth_ != 0) {
     metrics_.erase(entry);
   } else {
@@ -235,7 +235,8 @@ Result<Index> Compiler::compile_reference(Frame& frame, const Definition& defini
     return error;
   }
   frame.assumed.merge(other->assumed);
-  // Like perf, fold no condition through another metric, so that a plan has the events that perf's would.
+  // perf does not fold a condition that names a constant metric. Adding 0 hides the constant, so that a plan has the
+  // same events as perf's.
   if (constant(other->node))
     return add_node({.op = Op::add, .operands = {other->node, add_node({})}, .height = 2, .size = 3});
   if (frame.threshold_of == nullptr) return other->node;
@@ -297,6 +298,10 @@ Result<Index> Compiler::input_for(std::string_view name, CoreType core_type) {
   if (user_only_ && !leaves_out_kernel(input)) {
     limit_to_user_mode(machine_, input);
     input.user_mode = leaves_out_kernel(input);
+  }
+  if (!input.encodings.empty() && input.encodings.front().percore) {
+    input.kind = Input::Kind::per_core;
+    input.missing += ": count it with perf stat -a -A --percore-show-thread";
   }
   if (input.kind != Input::Kind::event && !input.fallback) input.fallback = literals_.given(input.text);
   // A portable event and its vendor's name differ in their notes.

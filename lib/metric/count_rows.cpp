@@ -40,6 +40,7 @@ void add_intervals(std::span<const CountLine> run, CountRows& rows) {
     lengths.push_back(*line.time - previous);
   }
   if (ends.empty()) return;
+  rows.seconds[{run.front().run, std::nullopt}] = ends.back();  // For the lines of --summary
   // The last interval is cut short by the end of the run. It is a measure only if there is nothing better.
   std::vector<double> sorted = lengths;
   if (sorted.size() > 2 || (sorted.size() == 2 && run.front().headed)) sorted.pop_back();

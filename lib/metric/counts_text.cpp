@@ -97,7 +97,7 @@ std::optional<double> value_of(std::string_view count) {
 std::optional<CountLine> read_seconds(Words words) {
   const auto seconds = decimal_in(words[0]);
   words = words.subspan(words.size() > 3 && words[1] == "+-" ? 3 : 1);
-  if (!seconds || words.size() < 2 || words[0] != "seconds") return std::nullopt;
+  if (!seconds || *seconds > 1e18 || words.size() < 2 || words[0] != "seconds") return std::nullopt;
   const char* event = words[1] == "time" ? "duration_time" : words[1] == "user" ? "user_time" : "system_time";
   if (!catalog::lists_name("time user sys", words[1])) return std::nullopt;
   return CountLine{.event = event, .count = *seconds * 1e9, .unit = "ns"};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <iterator>
 
 #include "catalog/cpu.hpp"
 #include "catalog/name.hpp"
@@ -30,6 +31,19 @@ bool has_pmu_like(const machine::System& system, std::string_view compat) {
   });
 }
 
+/// A tree may know a model by one of its other names.
+std::vector<std::string> names_of(const machine::System& system, const catalog::Model& model) {
+  std::vector<std::string> names{std::string(system.catalog().text(model.name))};
+  for (const std::string_view other : syntax::split(system.catalog().text(model.other_names), " "))
+    names.emplace_back(other);
+  return names;
+}
+
+bool lists_model(std::string_view models, const machine::System& system, const catalog::Model& model) {
+  const auto is_listed = [&](const std::string& name) { return catalog::lists_name(models, name); };
+  return std::ranges::any_of(names_of(system, model), is_listed);
+}
+
 /// The core types that a metric of these `models` and this `pmu` applies to. Null stands for the whole machine.
 std::vector<CoreType> core_types_of(const machine::System& system, std::string_view models, std::string_view pmu) {
   const bool several = system.cores().size() > 1;
@@ -41,7 +55,10 @@ std::vector<CoreType> core_types_of(const machine::System& system, std::string_v
   if (models.empty() || system.models().size() == 1) return {nullptr};
   std::vector<CoreType> cores;
   for (const machine::Pmu& core : system.cores()) {
-    if (catalog::lists_name(models, machine::model_of(core))) cores.push_back(&core);
+    const auto is_listed_and_own = [&](const catalog::Model* model) {
+      return system.catalog().text(model->name) == machine::model_of(core) && lists_model(models, system, *model);
+    };
+    if (std::ranges::any_of(system.models(), is_listed_and_own)) cores.push_back(&core);
   }
   return cores;
 }
@@ -81,7 +98,9 @@ Result<std::unique_ptr<const Definitions>> Definitions::open(const machine::Syst
   auto definitions = std::make_unique<Definitions>();
   if (const auto& tables = system.options().tables) {
     std::vector<std::string> models;
-    for (const catalog::Model* model : system.models()) models.emplace_back(system.catalog().text(model->name));
+    for (const catalog::Model* model : system.models()) {
+      std::ranges::move(names_of(system, *model), std::back_inserter(models));
+    }
     auto loaded = tables->load_metrics(models);
     if (!loaded) return std::move(loaded).error();
     definitions->loaded_ = *std::move(loaded);
@@ -102,9 +121,7 @@ void Definitions::add_kind(MetricKind kind, const machine::System& system) {
     for (const catalog::MetricSet& set : tables->sets) {
       if (set.kind != kind) continue;
       const std::string_view models = tables->text(set.models);
-      const auto is_listed = [&](auto* model) {
-        return catalog::lists_name(models, system.catalog().text(model->name));
-      };
+      const auto is_listed = [&](auto* model) { return lists_model(models, system, *model); };
       if (!models.empty() && std::ranges::none_of(system.models(), is_listed)) continue;
       if (kind != MetricKind::user && std::ranges::find(taken, models) != taken.end()) continue;
       if (kind == MetricKind::soc && (system.sysfs().empty() || system.arch() == catalog::Arch::x86)) continue;
@@ -192,7 +209,8 @@ std::vector<const Definition*> Definitions::choose(std::string_view name) const 
 
 Error Definitions::unknown_metric(std::string_view name, bool suggest) const {
   std::string message = "this CPU has no metric or group " + syntax::quoted(name);
-  if (!has_vendors_) message += "; its vendor's metrics, if it has any, need Linux's or Intel's tables (--tables)";
+  if (!has_vendors_)
+    message += "; its vendor's metrics, if it has any, need Linux's, Intel's or Arm's tables (--tables)";
   if (!suggest) return {Code::unknown_metric, std::move(message)};
   syntax::Suggester suggester(name);
   std::set<std::string_view> names;

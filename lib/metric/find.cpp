@@ -1,4 +1,4 @@
-// From the names that a user gives to metrics.
+// Finds and compiles the metrics and groups that a user names.
 #include <algorithm>
 
 #include "catalog/name.hpp"

@@ -34,19 +34,24 @@ struct Node {
   Index size = 1;  ///< With each shared node counted as often as it is used
 };
 
-/// What a formula takes from outside.
+/// An event, time or retire latency that a formula uses. Kind `per_core` is an event summed over the threads of
+/// a core, which only a file of counts can have. Kind `literal` is a value that is always unknown.
 struct Input {
-  enum class Kind : std::uint8_t { event, duration, user_time, system_time, latency, literal };
+  enum class Kind : std::uint8_t { event, duration, user_time, system_time, latency, per_core, literal };
 
   Kind kind = Kind::event;
   std::string text;                ///< An event string, or a name
-  std::string missing;             ///< What to say if there is no value for it
-  std::optional<double> fallback;  ///< The value to take then
+  std::string missing;             ///< The reason to give if it has no value
+  std::optional<double> fallback;  ///< The value to take if it was not counted
   std::vector<Encoding> encodings;
   std::optional<Error> error;      ///< Why the event has no encodings
   bool on_each_core_type = false;  ///< It names no core type, on a CPU that has several
   std::vector<Note> notes;
   bool user_mode = false;  ///< Its count leaves out the kernel, though the formula does not ask for that
+
+  [[nodiscard]] bool is_time() const {
+    return kind == Kind::duration || kind == Kind::user_time || kind == Kind::system_time;
+  }
 };
 
 /// A formula whose events should be counted together.
@@ -59,7 +64,7 @@ struct Part {
 struct Compiled {
   std::optional<Index> value;
   std::optional<Index> threshold;
-  std::vector<Index> parts;  ///< Those two, and the other metrics that the threshold names
+  std::vector<Index> parts;  ///< The value, the threshold, and each metric that the threshold names
   bool is_share = false;     ///< It is a percentage of a whole
 };
 

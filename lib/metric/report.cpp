@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "catalog/name.hpp"
 #include "lib/machine/files.hpp"
 #include "lib/metric/compiler.hpp"
 #include "lib/metric/count_rows.hpp"
@@ -25,11 +26,12 @@ struct File {
 
 /// What a raw count was multiplied by to show it in the line's unit; empty if that is not known.
 std::optional<double> scale_of(const CountLine& line, std::span<const Encoding> encodings) {
-  if (!encodings.empty() && encodings.front().unit == line.unit) return encodings.front().scale;
-  if (line.unit.empty() || line.unit == "ns") return 1;
-  if (line.unit == "msec") return 1e-6;
+  const auto has_unit = [&](std::string_view unit) { return catalog::same_name(line.unit, unit); };
+  if (!encodings.empty() && has_unit(encodings.front().unit)) return encodings.front().scale;
+  if (line.unit.empty() || has_unit("ns")) return 1;
+  if (has_unit("msec")) return 1e-6;
   // The RAPL driver gives every energy event this scale.
-  if (line.unit == "Joules" && line.event.starts_with("power")) return 0x1p-32;
+  if (has_unit("Joules") && line.event.starts_with("power")) return 0x1p-32;
   return std::nullopt;
 }
 
@@ -49,7 +51,7 @@ class RowSource final : public Source {
  private:
   [[nodiscard]] Value look_up(Index index, const CountLine* anchor) const {
     const Input& input = program_.inputs[index];
-    const bool is_time = input.kind != Input::Kind::event && input.kind != Input::Kind::latency;
+    const bool is_time = input.is_time();
     if (is_time && input.fallback) return {*input.fallback};  // The user set it
     if (input.kind == Input::Kind::duration) return duration(index, anchor);
     if (matches_[index].events.empty()) return program_.absent(index);

@@ -6,9 +6,11 @@
 #include <unordered_map>
 
 #include "catalog/cpu.hpp"
+#include "catalog/text.hpp"
 #include "codegen/tables/extra_events.hpp"
 #include "codegen/tables/layout.hpp"
 #include "codegen/tables/map_file.hpp"
+#include "codegen/tables/metrics.hpp"
 #include "codegen/tables/model_builder.hpp"
 #include "codegen/tables/pack.hpp"
 #include "codegen/tables/sources.hpp"
@@ -35,7 +37,7 @@ std::vector<Listing> list_all(std::span<const std::string> paths, const catalog:
                               const codegen::Rules& rules, const codegen::Warn& warn) {
   std::vector<Listing> listings = list_builtin(builtin);
   for (const std::string& path : paths) {
-    if (!codegen::is_folder(path)) continue;
+    if (!codegen::is_source(path)) continue;
     std::vector<Listing> later = codegen::list_source(path, rules, warn);
     for (Listing& listing : later) listing.model.source += " in " + path;
     codegen::overlay(listings, std::move(later));
@@ -43,7 +45,20 @@ std::vector<Listing> list_all(std::span<const std::string> paths, const catalog:
   return listings;
 }
 
-void copy_libpfm_names(const Table& from, Table& to) {
+/// No vendor's file has the names that only libpfm has, and one may lack what a portable event or metric uses.
+bool outlives_its_table(const codegen::TableEvent& event) {
+  static const std::set<std::string> portable_needs = [] {
+    std::set<std::string> names;
+    for (const codegen::RuleFile& file : codegen::embedded_rule_files()) {
+      if (file.name != codegen::portable_needs_name) continue;
+      for (const std::string_view name : catalog::split(file.text, " ")) names.emplace(name);
+    }
+    return names;
+  }();
+  return event.origin == catalog::Origin::libpfm || portable_needs.contains(event.name);
+}
+
+void copy_lasting_events(const Table& from, Table& to) {
   std::unordered_map<std::string, std::size_t> taken;
   for (std::size_t i = 0; i < to.events.size(); ++i) taken.emplace(to.events[i].name, i);
   for (codegen::TableEvent event : from.events) {
@@ -53,7 +68,7 @@ void copy_libpfm_names(const Table& from, Table& to) {
       to.events[own->second].umask_excludes = event.umask_excludes;
       continue;
     }
-    if (event.origin != catalog::Origin::libpfm) continue;
+    if (!outlives_its_table(event)) continue;
     const bool fits = std::ranges::none_of(std::exchange(event.terms, {}), [&](const codegen::Term& term) {
       return codegen::place_term(term, to.fields, from.fields, event.terms).has_value();
     });
@@ -61,17 +76,17 @@ void copy_libpfm_names(const Table& from, Table& to) {
   }
 }
 
-/// No vendor's file has the names that only libpfm has, so they outlive the table that they were compiled into.
-void keep_libpfm_names(Model& model, const catalog::Catalog& builtin) {
+/// Adds the events of the compiled-in model that outlive its tables.
+void keep_lasting_events(Model& model, const catalog::Catalog& builtin) {
   const catalog::Model* replaced = catalog::find_model(builtin, model.name);
   if (replaced == nullptr) return;
   for (const Table& from : codegen::unpack_tables(builtin, *replaced)) {
     const auto to = std::ranges::find(model.tables, from.pmu, &Table::pmu);
     if (to != model.tables.end()) {
-      copy_libpfm_names(from, *to);
+      copy_lasting_events(from, *to);
     } else if (!from.core) {
       Table kept = from;
-      std::erase_if(kept.events, [](const auto& event) { return event.origin != catalog::Origin::libpfm; });
+      std::erase_if(kept.events, [](const auto& event) { return !outlives_its_table(event); });
       if (!kept.events.empty()) model.tables.push_back(std::move(kept));
     }
   }
@@ -85,7 +100,7 @@ Model load_model(const Listing& listing, const catalog::Catalog& builtin, const 
     return model;
   }
   Model model = codegen::build_model(listing, rules, warn);
-  keep_libpfm_names(model, builtin);
+  keep_lasting_events(model, builtin);
   return model;
 }
 
@@ -135,7 +150,7 @@ std::vector<Model> load_models(std::span<const std::string> paths, std::span<con
   std::vector<Listing> listings = list_all(paths, builtin, rules, warn);
   std::vector<codegen::EventFile> extras;
   for (const std::string& path : paths) {
-    if (!codegen::is_folder(path)) extras.push_back(codegen::read_extra_events(path));
+    if (!codegen::is_source(path)) extras.push_back(codegen::read_extra_events(path));
   }
 
   Choice choice = choose(listings, cpus, rules);

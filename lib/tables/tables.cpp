@@ -13,6 +13,7 @@
 #include "catalog/cpu.hpp"
 #include "codegen/tables/metrics.hpp"
 #include "codegen/tables/pack.hpp"
+#include "codegen/tables/sources.hpp"
 #include "codegen/tables/vendor_text.hpp"
 #include "lib/tables/loader.hpp"
 
@@ -69,7 +70,7 @@ class FileTables final : public Tables {
       return loaded;
     }
     std::vector<std::string> extra_files = paths_;
-    std::erase_if(extra_files, codegen::is_folder);
+    std::erase_if(extra_files, codegen::is_source);
     if (cpus.empty() || extra_files.empty()) return all;
     return read(extra_files, *all);
   }

@@ -1,4 +1,4 @@
-pmucat_test(metric metric_test.cpp)
+pmucat_test(metric metric_test.cpp unknown_test.cpp)
 target_link_libraries(metric_test PRIVATE pmucat::tables)
 add_dependencies(metric_test pmu-stat)
 

@@ -236,10 +236,135 @@ TEST(Counts, OfTwoRunsInJsonAreNoIntervals) {
 
 TEST(Counts, ThatCouldBeReadInTwoWaysAreRefused) {
   const Machine machine = Machine::open({.cpu = "skylakex"}).value();
-  for (const char* text :
-       {"\"2,000\",,instructions,5,100.00\n", "2.000;;instructions\n", "4::page-faults:k:5:100.00\n"}) {
+  for (const char* text : {"\"2,000\",,instructions,5,100.00\n", "2.000;;instructions\n", "4::page-faults:k:5:100.00\n",
+                           "1,234,567,,page-faults\n", "CPU0,1,234,,cycles\n", "1.234 msec task-clock\n"}) {
     EXPECT_EQ(evaluate_metrics(machine, "ipc", text).error().code, Code::bad_file) << text;
   }
+}
+
+TEST(Counts, AreReadFromPerfsTextInAnyLocale) {
+  for (const auto& [cycles, clock] : {std::pair{"2,469,000,000", "1,234.50"},
+                                      {"2.469.000.000", "1.234,50"},
+                                      {"2 469 000 000", "1 234,50"},
+                                      {"2\u202f469\u202f000\u202f000", "1\u202f234,50"},
+                                      {"2\u2019469\u2019000\u2019000", "1\u2019234.50"},
+                                      {"2,46,90,00,000", "1,234.50"},
+                                      {"2469000000", "1234.50"}}) {
+    for (const std::string end : {"\n", "\r\n", "\r", "\n\n"}) {
+      const std::string text = " Performance counter stats for 'a b':" + end + "  " + clock +
+                               " msec cpu-clock  #  0.9 CPUs utilized" + end + "  <not supported>  branches" + end +
+                               "  " + cycles + "      cycles  #  2.0 GHz  ( +-  0.10% )  (75.00%)" + end;
+      const MetricReport report = on("skylakex", "frequency", text);
+      EXPECT_EQ(outcome_of(report), "2") << text;
+      EXPECT_TRUE(report.rows[0].values[0].multiplexed) << text;
+    }
+  }
+}
+
+TEST(Counts, InPerfsTextMayHaveTimesAndPlaces) {
+  for (const auto& [prefix, place] : {std::pair{"1.000123456 CPU3", "CPU3"},
+                                      {"S0-D0-C1  2", "S0-D0-C1"},
+                                      {"1.000123456 S1 112", "S1"},
+                                      {"Web Content-42", "Web Content-42"}}) {
+    const std::string start = prefix;
+    const MetricReport report = on("skylakex", "ipc", start + "  3 000  instructions\n" + start + "  500  cycles\n");
+    EXPECT_EQ(outcome_of(report), "6") << prefix;
+    EXPECT_EQ(report.rows[0].place, place);
+  }
+}
+
+TEST(Counts, TakeTheElapsedTimeOfPerfsText) {
+  const char* text = "30,00 Joules power/energy-pkg/\n\n 2,000 +- 0,001 seconds time elapsed  ( +- 0,05% )\n";
+  EXPECT_EQ(outcome_of(on("amdzen4", "package_power", text)), "15");
+}
+
+TEST(Counts, MayBeQuotedOrBeJsonOnSeveralLines) {
+  for (const char* text : {"\"10\", \"\", \"cycles\"\n,,\n\"20\",\"\",\"cpu/event=0xc0,name='a\"\"b'/\"\n",
+                           "[\n {\n  \"event\": \"cycles\",\n  \"value\": 10\n },\n"
+                           " {\"event\": \"instructions\", \"value\": 20}\n]\n"}) {
+    EXPECT_EQ(outcome_of(on("skylakex", "ipc", text)), "2") << text;
+  }
+}
+
+TEST(Counts, GiveARowForEachRunOfTheSameEvents) {
+  const MetricReport report = on("skylakex", "ipc", "1,,instructions\n1,,cycles\n9,,instructions\n1,,cycles\n");
+  EXPECT_EQ(outcome_of(report, 0) + " " + outcome_of(report, 1), "1 9");
+  EXPECT_EQ(report.rows[1].run, 2);
+}
+
+TEST(Counts, GiveNoRateAcrossAGap) {
+  std::string text;
+  for (const char* time : {"1.0", "2.0", "7.0", "8.0"}) text += std::string(time) + ",5.00,Joules,power/energy-pkg/\n";
+  const MetricReport report = on("amdzen4", "package_power", text);
+  EXPECT_EQ(outcome_of(report, 1) + " " + outcome_of(report, 2) + " " + outcome_of(report, 3), "5 unknown 5");
+}
+
+TEST(Counts, OfEachMemoryControllerAreSummed) {
+  const char* text =
+      "1000.00,MiB,uncore_imc_0/cas_count_read/\n500.00,MiB,uncore_imc_1/cas_count_read/\n"
+      "0,,unc_m_cas_count.wr [uncore_imc_0]\n16384,,unc_m_cas_count.wr [uncore_imc_1]\n1048576,ns,duration_time\n";
+  EXPECT_DOUBLE_EQ(on("sapphirerapids", "memory_bandwidth", text).rows.at(0).values[0].value.value_or(0), 1501);
+}
+
+TEST(Counts, OfUserModeAreMarkedAndNotMixedWithOthers) {
+  EXPECT_TRUE(on("skylakex", "ipc", "3,,instructions:u\n1,,cycles:u\n").rows.at(0).values[0].user_mode);
+  EXPECT_FALSE(on("skylakex", "ipc", "3,,instructions\n1,,cycles\n").rows.at(0).values[0].user_mode);
+  EXPECT_EQ(outcome_of(on("skylakex", "ipc", "3,,instructions:u\n1,,cycles\n")), "unknown");
+}
+
+TEST(Counts, BringTheirCpuAndFactsUnlessTheUserGivesThem) {
+  std::string text;
+  for (const char* event : {"cycles", "uops_retired.retire_slots"}) {
+    text += R"({"event":")" + std::string(event) + R"(","value":8,"cpu_id":"GenuineIntel-6-55-4","facts":"smt_on=0"})";
+  }
+  const Machine host = Machine::open().value();
+  EXPECT_EQ(outcome_of(evaluate_metrics(host, "portable::retiring", text).value()), "25");
+  EXPECT_EQ(outcome_of(evaluate_metrics(host, "portable::retiring", text, {.set = "smt_on=1"}).value()), "unknown");
+  EXPECT_EQ(outcome_of(on("amdzen4", "portable::retiring", text)), "unknown");
+}
+
+TEST(VendorsMetrics, TakeTheTicksOfOneCpu) {
+  const TempDir folder;
+  const Machine machine = skylake_with(folder.write(
+      "mine.json", R"([{"MetricName":"tma_info_system_cpus_utilized","MetricExpr":"ref\\-cycles / msr@tsc@"}])"));
+  const char* eight_busy = "16e9,,ref-cycles\n16e9,,msr/tsc/,8000000000,100.00\n1e9,ns,duration_time\n";
+  EXPECT_EQ(outcome_of(evaluate_metrics(machine, "tma_info_system_cpus_utilized", eight_busy).value()), "8");
+}
+
+TEST(UsersMetric, IsRepeatedForEachChipThatItsQuestionMarkStandsFor) {
+  const TempDir folder;
+  const Machine machine =
+      skylake_with(folder.write("mine.json", R"([{"MetricName":"a","MetricExpr":"hv_24x7@x\\,chip\\=?@"}])"));
+  const auto report = evaluate_metrics(machine, "a", "5,,hv_24x7/x,chip=0/\n7,,hv_24x7/x,chip=1/\n").value();
+  ASSERT_EQ(report.metrics.size(), 2);
+  EXPECT_EQ(report.metrics[1].name, "a_1");
+  EXPECT_EQ(report.rows.at(0).values[1].value, 7);
+}
+
+TEST(PortableMetrics, CorrectCobaltAsAnEarlyN2) {
+  const char* text = "1000,,cpu_cycles\n2000,,stall_slot_frontend\n0,,br_mis_pred\n";
+  for (const auto& [cpu, share] : {std::pair{"0x6d0fd490", "20"}, {"0x410fd492", "20"}, {"0x410fd493", "40"}}) {
+    const Machine machine = Machine::open({.cpu = cpu}).value();
+    EXPECT_EQ(outcome_of(evaluate_metrics(machine, "portable::frontend_bound", text, {.set = "slots=5"}).value()),
+              share);
+  }
+}
+
+TEST(PortableMetrics, DivideTopdownCountsByTheirSum) {
+  const char* text =
+      "990,,slots\n200,,topdown-retiring\n100,,topdown-bad-spec\n300,,topdown-fe-bound\n400,,topdown-be-bound";
+  EXPECT_EQ(outcome_of(on("sapphirerapids", "portable::retiring", text)), "20");
+}
+
+TEST(PortableMetrics, MarkAShareThatCannotBe) {
+  const auto is_impossible = [](const std::string& retired) {
+    return on("amdzen4", "portable::retiring", "100,,ls_not_halted_cyc\n" + retired + ",,ex_ret_ops")
+        .rows.at(0)
+        .values[0]
+        .impossible;
+  };
+  EXPECT_FALSE(is_impossible("606"));
+  EXPECT_TRUE(is_impossible("900"));
 }
 
 TEST(PortableMetrics, GiveWorkedValues) {
@@ -303,6 +428,38 @@ TEST(IntelsMetrics, AreRewrittenFromTheirAliases) {
           .value();
   EXPECT_EQ(outcome_of(report), "8");
   EXPECT_EQ(report.rows[0].values[0].over_threshold, true);
+}
+
+TEST(IntelsMetrics, LoadWithoutTheirTree) {
+  const TempDir folder;
+  const Machine machine = skylake_with(folder.write("made_up_metrics.json", R"json({"Header":{},"Metrics":[
+    {"MetricName":"Made_Up","Formula":"a + b[0] if a > = 3 else #NA",
+     "Events":[{"Name":"UNC_CHA_CLOCKTICKS:one_unit","Alias":"a"},{"Name":"UNC_CHA_CLOCKTICKS","Alias":"b"}]}]})json"));
+  const MetricOptions options{.set = "source_count=4,num_packages=2"};
+  EXPECT_EQ(outcome_of(evaluate_metrics(machine, "made_up", "24,,unc_cha_clockticks", options).value()), "9");
+  EXPECT_EQ(outcome_of(evaluate_metrics(machine, "made_up", "16,,unc_cha_clockticks", options).value()), "unknown");
+}
+
+TEST(ArmsSpecifications, GiveEachRevisionItsFormulaAndKeepThePortableMetrics) {
+  const TempDir folder;
+  for (const std::string revision : {"0", "3"}) {
+    folder.write("r" + revision + ".json", R"({"product_configuration":{"product_name":"Neoverse N2",
+      "implementer":"0x41","part_num":"0xd49","major_revision":"0","minor_revision":")" +
+                                               revision + R"("},
+      "events":{"CPU_CYCLES":{"code":"0x11"},"MADE_UP":{"code":"0x123"}},
+      "metrics":{"mine":{"units":"per cycle","formula":"MADE_UP / CPU_CYCLES + )" +
+                                               revision + R"("}}})");
+  }
+  const auto value = [&](const char* cpu, const char* metric) {
+    const Machine machine = Machine::open({.cpu = cpu, .tables = open_tables({folder.path()}).value()}).value();
+    const char* text = "10,,cpu_cycles\n20,,r123\n25,,stall_slot_backend\n0,,br_mis_pred\n1000,,instructions\n2,,r17";
+    return outcome_of(evaluate_metrics(machine, metric, text, {.set = "slots=5"}).value());
+  };
+  EXPECT_EQ(value("0x410fd492", "mine"), "2");
+  EXPECT_EQ(value("0x410fd493", "mine"), "5");
+  EXPECT_EQ(value("0x410fd4f0", "mine"), "unknown_metric at 0");
+  EXPECT_EQ(value("0x410fd493", "portable::backend_bound"), "50");
+  EXPECT_EQ(value("0x410fd493", "portable::l2_mpki"), "2");
 }
 
 TEST(FindMetrics, SuggestsNamesForTheFirstUnknownOnesOnly) {

@@ -130,7 +130,7 @@ TEST(LaterTree, ReplacesTheWholeTableButNotTheModelsOtherNames) {
     const Machine machine = with_tables(cpu, {first.path(), second.path()});
     EXPECT_EQ(encoded(machine, "both,slots"), "4:0x2, 4:0x400") << cpu;
     EXPECT_EQ(encoded(machine, "first"), "unknown_event") << cpu;
-    EXPECT_FALSE(machine.encode("uops_issued.any")) << cpu;
+    EXPECT_FALSE(machine.encode("uops_executed.thread")) << cpu;
   }
   EXPECT_EQ(encoded(with_tables("icelake", {second.path(), first.path()}), "both"), "4:0x1");
 }

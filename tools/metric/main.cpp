@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <charconv>
 #include <system_error>
 
+#include "lib/metric/times.hpp"
 #include "tools/cli/diagnostic.hpp"
 #include "tools/cli/inputs.hpp"
 #include "tools/cli/machine_flags.hpp"
@@ -34,7 +36,7 @@ int fail(const Error& error, int status = cli::wrong_call) {
   return status;
 }
 
-/// Says on standard error what JSON says in each line, and gives the exit status.
+/// Prints the notes and refusals, unless the JSON has them. Returns the exit status.
 int report_trouble(std::span<const Metric> metrics, const Request& request) {
   if (!request.json()) print_metric_notes(tool, metrics);
   int status = 0;
@@ -55,6 +57,17 @@ int list(const Machine& machine, std::span<const std::string> words, const Reque
   return 0;
 }
 
+/// The events of each run, with the times that the formulas need. perf and pmu-stat take those as events.
+std::vector<std::string> runs_with_times(const MetricPlan& plan) {
+  const std::vector<std::string_view> times = metric::needed_times(plan);
+  std::vector<std::string> runs(plan.runs().begin(), plan.runs().end());
+  if (runs.empty() && !times.empty()) runs.emplace_back();
+  for (std::string& run : runs) {
+    for (const std::string_view time : times) run.append(run.empty() ? "" : ",").append(time);
+  }
+  return runs;
+}
+
 int show(const Machine& machine, const Request& request) {
   const auto metrics = find_metrics(machine, request.names, request.options);
   if (!metrics) return fail(metrics.error());
@@ -67,9 +80,8 @@ int show(const Machine& machine, const Request& request) {
   const int status = report_trouble(*metrics, request);
   const auto plan = MetricPlan::make(machine, request.names, request.options);
   if (!plan) return status != 0 ? status : fail(plan.error(), 1);
-  for (std::size_t i = 0; i < plan->runs().size(); ++i) {
-    cli::print_wrapped(stdout, fmt::format("run {}: ", i + 1), plan->runs()[i]);
-  }
+  const std::vector<std::string> runs = runs_with_times(*plan);
+  for (std::size_t i = 0; i < runs.size(); ++i) cli::print_wrapped(stdout, fmt::format("run {}: ", i + 1), runs[i]);
   return status != 0 ? status : report_trouble(plan->metrics(), request);
 }
 
@@ -80,11 +92,11 @@ int print_plan(const Machine& machine, const Request& request) {
     return fail(plan.error(), code == Code::invalid_argument || code == Code::bad_file ? cli::wrong_call : 1);
   }
   report_trouble(plan->metrics(), request);
-  for (const std::string& run : plan->runs()) fmt::print("{}\n", cli::printable(run));
+  for (const std::string& run : runs_with_times(*plan)) fmt::print("{}\n", cli::printable(run));
   return 0;
 }
 
-/// The files one after another, up to just past the limit.
+/// The text of all the files. It stops just past the limit, so that the library refuses it.
 Result<std::string> read_counts(std::span<const std::string> paths) {
   std::string text;
   for (const std::string& path : paths) {
@@ -139,6 +151,7 @@ int run(int argc, char** argv) {
   std::vector<std::string> counts;
   std::vector<std::string> settings;
   std::string watchdog;
+  std::string counters;
   bool listing = false;
   cli::MachineFlags machine_flags;
   command_line.arguments("METRIC", words, "A metric or a group of them; - reads one a line. With none, all are listed");
@@ -150,6 +163,7 @@ int run(int argc, char** argv) {
   machine_flags.add_to(command_line);
   command_line.choice("--watchdog", {"on", "off"}, watchdog,
                       "The NMI watchdog; by default this host's state, or else off");
+  command_line.option("--counters", "N", counters, "The number of general counters, if it is not the model's");
   command_line.choice("--format", {"text", "json", "perf"}, request.format,
                       "Text, a line of JSON for each metric, or an event string for each run");
   if (const auto status = command_line.parse(argc, argv)) return *status;
@@ -170,6 +184,12 @@ int run(int argc, char** argv) {
   if (request.names.empty()) return command_line.refuse("name a metric or a group; --list shows them");
   request.options = {.set = fmt::format("{}", fmt::join(settings, ",")), .with_parents = !request.json()};
   if (!watchdog.empty()) request.options.fit.watchdog = watchdog == "on";
+  if (!counters.empty()) {
+    const char* end = counters.data() + counters.size();
+    unsigned& count = request.options.fit.counters;
+    const bool is_number = std::from_chars(counters.data(), end, count).ptr == end;
+    if (!is_number || count == 0 || count > 32) return command_line.refuse("--counters takes a number from 1 to 32");
+  }
   if (!counts.empty()) return evaluate(*machine, counts, request);
   return request.format == "perf" ? print_plan(*machine, request) : show(*machine, request);
 }

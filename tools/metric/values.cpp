@@ -12,7 +12,6 @@ namespace pmucat::metric_tool {
 namespace {
 
 constexpr int bar_width = 20;
-constexpr std::size_t page_width = 80;
 
 struct Line {
   std::size_t metric;
@@ -73,26 +72,14 @@ std::string value_text(const Metric& metric, const MetricValue& value, bool with
   return marks.empty() ? text : text + " " + marks;
 }
 
-/// Breaks a line at spaces so that it fits the page, and indents what is carried over.
-std::string wrapped(std::string line, std::size_t indent) {
-  std::string text;
-  while (line.size() > page_width) {
-    const std::size_t space = line.rfind(' ', page_width);
-    const std::size_t cut = space != std::string::npos && space > indent ? space : line.find(' ', page_width);
-    if (cut == std::string::npos) break;
-    text += line.substr(0, line.find_last_not_of(' ', cut) + 1) + '\n';
-    line = std::string(indent, ' ') + line.substr(line.find_first_not_of(' ', cut));
-  }
-  return text + line + '\n';
-}
-
 }  // namespace
 
 std::string label_of(const Metric& metric) {
   return metric.pmu.empty() ? metric.name : fmt::format("{} ({})", metric.name, metric.pmu);
 }
 
-std::string values_text(std::span<const Metric> metrics, std::span<const MetricValue> values, std::string_view prefix) {
+std::string values_text(std::span<const Metric> metrics, std::span<const MetricValue> values, std::string_view prefix,
+                        std::size_t page_width) {
   const Tree tree(metrics);
   std::size_t width = 0;
   for (const Line& line : tree.lines) width = std::max(width, line.label.size());
@@ -101,12 +88,14 @@ std::string values_text(std::span<const Metric> metrics, std::span<const MetricV
     return cli::printable(fmt::format("{}{:<{}} {}", prefix, line.label, width, value));
   };
   // The bars are the first thing to go when a deep tree is too wide.
-  const bool with_bars = std::ranges::all_of(tree.lines, [&](const Line& line) {
-    return metrics[line.metric].level == 0 || !values[line.metric].value || line_of(line, true).size() <= page_width;
-  });
+  const bool with_bars = page_width == 0 || std::ranges::all_of(tree.lines, [&](const Line& line) {
+                           return metrics[line.metric].level == 0 || !values[line.metric].value ||
+                                  line_of(line, true).size() <= page_width;
+                         });
   std::string text;
   for (const Line& line : tree.lines) {
-    text += wrapped(line_of(line, with_bars), std::min(prefix.size() + width + 4, page_width / 2));
+    const std::size_t indent = std::min(prefix.size() + width + 4, page_width / 2);
+    text += cli::wrapped(line_of(line, with_bars), page_width, 0, indent) + '\n';
   }
   return text;
 }

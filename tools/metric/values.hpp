@@ -7,12 +7,15 @@
 #include <string>
 
 #include "tools/cli/json_line.hpp"
+#include "tools/cli/terminal.hpp"
 
 namespace pmucat::metric_tool {
 
 /// A line for each metric, which starts with `prefix`. The nodes of the top-down tree come first, as a tree with bars.
+/// Lines are broken between words to fit `page_width`, unless that is 0.
 [[nodiscard]] std::string values_text(std::span<const Metric> metrics, std::span<const MetricValue> values,
-                                      std::string_view prefix = "");
+                                      std::string_view prefix = "",
+                                      std::size_t page_width = cli::terminal_width(stdout));
 
 /// What every format must say beside a value, such as " (user mode) (multiplexed)"; empty if there is nothing.
 [[nodiscard]] std::string marks_of(const MetricValue& value);
