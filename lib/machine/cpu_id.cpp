@@ -42,6 +42,25 @@ std::string_view between(std::string_view text, std::string_view opening, std::s
   return text ? *std::move(text) : "";
 }
 
+std::string x86_id_of(std::string_view vendor, unsigned family, unsigned model, unsigned stepping) {
+  std::array<char, 32> numbers{};
+  std::snprintf(numbers.data(), numbers.size(), "-%u-%X-%X", family, model, stepping);
+  return std::string(vendor) + numbers.data();
+}
+
+/// The header of a perf.data has the family, model and stepping in decimal: "GenuineIntel,6,85,4".
+std::string perf_data_id(std::string_view text) {
+  const std::vector<std::string_view> parts = syntax::split(text, ", ");
+  std::array<unsigned, 3> numbers{};
+  if (parts.size() != numbers.size() + 1 || parts[0].size() != std::string_view("GenuineIntel").size()) return "";
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    const char* end = parts[i + 1].data() + parts[i + 1].size();
+    const auto [stop, error] = std::from_chars(parts[i + 1].data(), end, numbers[i]);
+    if (error != std::errc{} || stop != end) return "";
+  }
+  return x86_id_of(parts[0], numbers[0], numbers[1], numbers[2]);
+}
+
 }  // namespace
 
 std::string x86_id(std::string_view vendor, std::uint32_t signature) {
@@ -49,12 +68,11 @@ std::string x86_id(std::string_view vendor, std::uint32_t signature) {
   unsigned model = signature >> 4 & 0xf;
   if (family == 0xf) family += signature >> 20 & 0xff;
   if (family >= 6) model |= signature >> 12 & 0xf0;
-  std::array<char, 32> numbers{};
-  std::snprintf(numbers.data(), numbers.size(), "-%u-%X-%X", family, model, signature & 0xf);
-  return std::string(vendor) + numbers.data();
+  return x86_id_of(vendor, family, model, signature & 0xf);
 }
 
 std::string signature_id(std::string_view signature) {
+  if (signature.find(',') != std::string_view::npos) return perf_data_id(signature);
   if (signature.starts_with("0x") || signature.starts_with("0X")) signature.remove_prefix(2);
   std::uint32_t number = 0;
   const auto [end, error] = std::from_chars(signature.data(), signature.data() + signature.size(), number, 16);

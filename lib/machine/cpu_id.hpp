@@ -10,7 +10,8 @@ namespace pmucat::machine {
 /// From CPUID leaf 0's vendor and leaf 1's EAX: "GenuineIntel-6-55-4".
 [[nodiscard]] std::string x86_id(std::string_view vendor, std::uint32_t signature);
 
-/// From a CPUID signature as vendors write it, "0xb06d0" or "A10F11". Its family tells the vendor.
+/// From a CPUID signature as vendors write it, "0xb06d0" or "A10F11". Its family tells the vendor. Or from the
+/// decimal form in a perf.data, "GenuineIntel,6,85,4".
 [[nodiscard]] std::string signature_id(std::string_view signature);
 
 /// The MIDR of the first CPU of a list such as "4-7" that the sysfs tree shows.

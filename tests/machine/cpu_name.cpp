@@ -29,6 +29,7 @@ TEST(CpuName, OfEveryReleasedModelStillOpens) {
 
 TEST(CpuName, MayBeACpuidSignatureWithoutHidingPvrsAndMidrs) {
   for (const auto& [cpu, expected] : {std::pair{"0xb06d0", "lunarlake"},
+                                      {"GenuineIntel,6,85,4", "skylakex"},
                                       {"50657", "cascadelakex"},
                                       {"0x000806F8", "sapphirerapids"},
                                       {"0x300f10", "novalake"},
