@@ -42,6 +42,8 @@ Demand PmuCounters::demand_of(const Encoding& encoding, std::string_view event) 
               .vendor_counters = stated_for(encoding),
               .sampled = encoding.sample_period != 0 || encoding.precise_ip != 0,
               .has_frequency = encoding.freq};
+  if (pmu_.folder.empty() && !pmu_.tables.empty() && pmu_.tables.front()->no_driver)
+    base.refusal = "is on a PMU that Linux's driver lacks on this CPU";
   machine::RuleQuery query = rules_.query_for(encoding);
   query.smt = conditions_.smt;
   query.in_case = case_;

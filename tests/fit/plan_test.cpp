@@ -239,7 +239,8 @@ TEST(Plan, EveryRunFitsAndNoEventIsLost) {
     std::string text = "cycles";
     for (int count = 1; count < 40;) {
       const std::string& name = events[random() % events.size()].name;
-      if (!machine.encode_all(name)) continue;
+      if (const auto alone = fit(machine, name); !alone || alone->reason.find("driver lacks") != std::string::npos)
+        continue;
       text += ',' + name;
       ++count;
     }

@@ -80,6 +80,10 @@ TEST(FitRules, UncoreEventsCompeteToo) {
   EXPECT_EQ(verdict("skylakex", "unc_cha_tor_occupancy.ia,unc_cha_tor_occupancy.io"), Fits::no);
 }
 
+TEST(FitRules, AnEventOfAPmuWithNoDriverDoesNotFit) {
+  EXPECT_THAT(fit_on("sapphirerapids", "unc_m2hbm_clockticks").reason, HasSubstr("driver lacks"));
+}
+
 TEST(FitRules, SoftwareEventsTakeNoCounter) {
   EXPECT_EQ(verdict("skylake", free_four + ",task-clock,page-faults"), Fits::yes);
   EXPECT_EQ(verdict("skylake", times(40, "cs")), Fits::yes);

@@ -20,6 +20,9 @@ class RandomEvents {
       if (event.encoding && event.pmu == pmu) by_kind[kind_of(event)].push_back(event.name);
     }
     for (auto& [kind, names] : by_kind) kinds_.push_back(std::move(names));
+    for (const char* terms : {",pc", ",any", ",in_tx", ",in_tx_cp", ",any,in_tx", ",acr_mask=1"}) {
+      if (machine.encode(pmu + "/event=1" + terms + '/')) rare_terms_.emplace_back(terms);
+    }
   }
 
   /// From 1 to `most`.
@@ -44,10 +47,10 @@ class RandomEvents {
     return list_of(count, [&] { return one_of(codes); });
   }
 
-  /// One raw code with settings that drivers often refuse. The PMU may lack one of its terms.
+  /// One raw code with settings that drivers often refuse.
   std::string unusual() {
     std::string terms = code();
-    terms += one_of({"", "", "", ",pc", ",any", ",in_tx", ",in_tx_cp", ",any,in_tx", ",acr_mask=1"});
+    terms += one_of(rare_terms_);
     terms += one_of({"", "", ",period=1", ",period=31", ",period=32", ",period=127", ",period=128", ",freq=100"});
     if (below(2) == 0) terms += ",config1=" + catalog::hex(std::uint64_t{1} << below(below(2) == 0 ? 24 : 64));
     return pmu_ + '/' + terms + '/' + level();
@@ -103,6 +106,7 @@ class RandomEvents {
   Machine machine_;
   std::string pmu_;
   std::vector<std::vector<std::string>> kinds_;
+  std::vector<std::string> rare_terms_{"", "", ""};  ///< Those that the PMU has
   std::mt19937 random_{24};
 };
 
