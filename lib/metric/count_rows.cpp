@@ -64,12 +64,13 @@ CountRows rows_of(std::span<const CountLine> lines, std::span<const EventId> eve
   const std::vector<unsigned> measurements = measurements_of(events_of_run, needed);
 
   std::map<std::tuple<unsigned, std::optional<double>, std::string_view>, std::pair<std::size_t, std::size_t>> index;
+  std::map<RunAndTime, std::vector<double>> durations;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const CountLine& line = lines[i];
     const auto time = line.of_interval ? line.time : std::nullopt;
     // With counts for each CPU, only the first has the duration, or it stands apart at the end.
     const bool is_duration = line.event == "duration_time" || line.event == "duration_time:u";
-    if (is_duration && line.count) result.seconds[{line.run, time}] = *line.count / 1e9;
+    if (is_duration && line.count) durations[{line.run, time}].push_back(*line.count / 1e9);
     if (line.time && !line.of_interval) result.seconds.try_emplace({line.run, time}, *line.time);
     const bool is_time = is_duration || line.event == "user_time" || line.event == "system_time";
     const std::tuple<unsigned, std::optional<double>, std::string_view> key{measurements[line.run], time, line.place};
@@ -81,6 +82,11 @@ CountRows rows_of(std::span<const CountLine> lines, std::span<const EventId> eve
     if (is_new) result.rows.push_back({measurements[line.run], time, line.place});
     if (line.count) result.rows[row].lines[events[i]].push_back(&line);
     if (line.run != first_run) result.rows[row].joins_runs = true;
+  }
+  for (const auto& [when, seconds] : durations) {
+    // Where each place has a duration of its own, none stands for a place that lacks one.
+    const auto [least, most] = std::ranges::minmax(seconds);
+    if (most <= least * same_duration) result.seconds[when] = seconds.front();
   }
   return result;
 }

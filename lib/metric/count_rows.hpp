@@ -17,10 +17,15 @@ struct CountRow {
   bool joins_runs = false;
 };
 
+/// Durations within this factor of each other are those of one run.
+inline constexpr double same_duration = 1.05;
+
+using RunAndTime = std::pair<std::size_t, std::optional<double>>;
+
 struct CountRows {
   std::vector<CountRow> rows;
   /// The seconds that a run took, or its interval that ended at a time, where the file shows that.
-  std::map<std::pair<std::size_t, std::optional<double>>, double> seconds;
+  std::map<RunAndTime, double> seconds;
 };
 
 /// `events` has the event of each line. `needed` has those that the metrics use.

@@ -57,7 +57,7 @@ std::size_t period_of(std::span<const CountLine> lines) {
 
 class Reader {
  public:
-  explicit Reader(std::string_view text) : rest_(text) {}
+  explicit Reader(std::string_view text) : rest_(text), has_heading_(holds(text, report_heading)) {}
 
   Result<CountLines> read() && {
     while (!rest_.empty()) {
@@ -102,6 +102,7 @@ class Reader {
     if (is_heading || line.starts_with('#')) return {};
     auto count = line.size() <= max_line_length ? read_line(line) : LineResult(std::nullopt);
     if (!count) return std::move(count).error();
+    if (holds(line, "seconds time elapsed")) in_report_ = false;
     if (*count) return add(**std::move(count));
     if (!is_expected(line) && counts_.skipped++ == 0) counts_.first_skipped = number;
     return {};
@@ -110,9 +111,17 @@ class Reader {
   /// The commas in a line of text would pass for those of CSV, and the tabs of CSV for the spaces of text.
   [[nodiscard]] LineResult read_line(std::string_view line) const {
     const bool csv_first = !in_report_ && holds(line, "\t");
-    auto first = csv_first ? read_csv_line(line) : read_text_line(line, in_report_);
+    auto first = csv_first ? read_csv_line(line) : read_text(line);
     if (!first || *first) return first;
-    return csv_first ? read_text_line(line, in_report_) : read_csv_line(line);
+    return csv_first ? read_text(line) : read_csv_line(line);
+  }
+
+  /// Before a report's heading and after its times is the program's own output, whose "42 cycles" is no count.
+  [[nodiscard]] LineResult read_text(std::string_view line) const {
+    const bool is_outside = has_heading_ && !in_report_ && !holds(line, " seconds ");
+    auto count = read_text_line(line, in_report_);
+    if (is_outside && (!count || !*count || !(*count)->of_interval)) return {std::nullopt};
+    return count;
   }
 
   Result<void> read_object(std::string_view object) {
@@ -162,6 +171,7 @@ class Reader {
   }
 
   std::string_view rest_;
+  bool has_heading_;
   std::size_t line_number_ = 1;
   CountLines counts_;
   std::size_t run_start_ = 0;

@@ -74,7 +74,7 @@ class RowSource final : public Source {
     // perf repeats one run's duration for each group, and its text has the elapsed time too. Those nearly agree.
     if (const Lines same_run = in_run(lines, own->run); !same_run.empty()) {
       const auto [least, most] = std::ranges::minmax(same_run, {}, [](const CountLine* line) { return *line->count; });
-      if (*most->count <= *least->count * 1.05) return {*nearest(same_run, own)->count / 1e9};
+      if (*most->count <= *least->count * same_duration) return {*nearest(same_run, own)->count / 1e9};
       return Value::unknown("there are several duration_time, and no telling where a run ends; give each run a file");
     }
     if (const auto found = rows_.seconds.find({own->run, row_.time}); found != rows_.seconds.end())

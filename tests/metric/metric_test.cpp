@@ -278,6 +278,24 @@ TEST(Counts, TakeTheElapsedTimeOfPerfsText) {
   EXPECT_EQ(outcome_of(on("amdzen4", "package_power", text)), "15");
 }
 
+TEST(Counts, AreNotTakenFromAProgramsOwnOutput) {
+  const std::string run =
+      "42 cycles\n Performance counter stats for 'a':\n 10 cycles\n 20 instructions\n"
+      " 0.1 seconds time elapsed\n 0.1 seconds user\n";
+  const MetricReport report = on("skylakex", "ipc", run + run);
+  ASSERT_EQ(report.rows.size(), 2);
+  EXPECT_EQ(outcome_of(report, 0) + " " + outcome_of(report, 1), "2 2");
+  EXPECT_EQ(report.metrics.at(0).notes.at(0).code, "skipped_lines");
+}
+
+TEST(Counts, GiveNoPlaceTheDurationOfAnother) {
+  std::string text;
+  for (const char* place : {"a-1", "b-2", "c-3"}) text += std::string(place) + ",6.00,Joules,power/energy-pkg/\n";
+  const MetricReport report =
+      on("amdzen4", "package_power", text + "a-1,1e9,ns,duration_time\nb-2,2e9,ns,duration_time");
+  EXPECT_EQ(outcome_of(report, 0) + " " + outcome_of(report, 1) + " " + outcome_of(report, 2), "6 3 unknown");
+}
+
 TEST(Counts, MayBeQuotedOrBeJsonOnSeveralLines) {
   for (const char* text : {"\"10\", \"\", \"cycles\"\n,,\n\"20\",\"\",\"cpu/event=0xc0,name='a\"\"b'/\"\n",
                            "[\n {\n  \"event\": \"cycles\",\n  \"value\": 10\n },\n"
