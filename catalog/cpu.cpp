@@ -116,6 +116,35 @@ const CpuRule* find_rule(const Catalog& catalog, std::string_view id) {
   return arch ? find_by_id(catalog, *arch, id) : nullptr;
 }
 
+std::vector<const Model*> family_of(const Catalog& catalog, const CpuRule& rule) {
+  std::vector<const Model*> models;
+  for (const CpuRule& other : catalog.cpu_rules) {
+    const Model* model = &catalog.models[other.model];
+    const bool same_family = other.family == rule.family && catalog.text(other.vendor) == catalog.text(rule.vendor);
+    if (same_family && other.model != rule.model && std::ranges::count(models, model) == 0) models.push_back(model);
+  }
+  models.push_back(&catalog.models[rule.model]);
+  return models;
+}
+
+bool has_pmuv3(std::string_view midr) {
+  // Linux has one other driver for 64-bit cores, drivers/perf/apple_m1_cpu_pmu.c.
+  constexpr std::uint64_t apple = 0x61;
+  return hex_number(midr).value_or(0) >> 24 != apple;
+}
+
+bool could_be(const Catalog& catalog, std::string_view id, const Model& model) {
+  if (arch_of_id(id) != model.arch) return false;
+  if (model.arch == Arch::arm64) return has_pmuv3(id);
+  if (model.arch != Arch::x86) return true;
+  std::string_view vendor = take_part(id, '-');
+  // arch/x86/events/core.c gives Hygon's CPUs to AMD's driver.
+  if (same_name(vendor, "HygonGenuine")) vendor = "AuthenticAMD";
+  return std::ranges::any_of(catalog.cpu_rules, [&](const CpuRule& rule) {
+    return &catalog.models[rule.model] == &model && same_name(catalog.text(rule.vendor), vendor);
+  });
+}
+
 bool lists_name(std::string_view list, std::string_view name) {
   while (!list.empty()) {
     if (same_name(take_part(list, ' '), name)) return true;

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "catalog/catalog.hpp"
 #include "catalog/cpu_name.hpp"
@@ -16,6 +17,18 @@ namespace pmucat::catalog {
 /// The first rule that has this id; null if there is none, or if the id lacks a stepping and steppings tell two
 /// models apart.
 [[nodiscard]] const CpuRule* find_rule(const Catalog& catalog, std::string_view id);
+
+/// The compiled-in models, with their names and CPU ids and no tables. It is a small object file of its own.
+[[nodiscard]] const Catalog& builtin_cpus();
+
+/// The models that x86 CPUs of the rule's vendor and family have, the rule's own last.
+[[nodiscard]] std::vector<const Model*> family_of(const Catalog& catalog, const CpuRule& rule);
+
+/// Whether an arm64 CPU has Arm's standard PMU, and so its architectural events.
+[[nodiscard]] bool has_pmuv3(std::string_view midr);
+
+/// Whether the CPU is of the model's architecture and has its vendor's kind of PMU. Says nothing of the generation.
+[[nodiscard]] bool could_be(const Catalog& catalog, std::string_view id, const Model& model);
 
 /// Whether the space-separated `list` holds `name`, in any case.
 [[nodiscard]] bool lists_name(std::string_view list, std::string_view name);

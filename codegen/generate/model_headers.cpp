@@ -158,6 +158,33 @@ std::string other_name_header(std::string_view other, std::string_view name) {
                  ".hpp>\n\n", specialisation(other), " : ConstantModel<\"", name, "\"> {};\n"});
 }
 
+/// The source of `builtin_cpus`, by which a program that uses these headers tells that it runs on another model.
+std::string cpus_source(const catalog::Catalog& catalog) {
+  std::string pool(1, '\0');
+  const auto text = [&](catalog::Text offset) {
+    const std::string item = std::string(catalog.text(offset)) + '\0';
+    if (pool.find(item) == std::string::npos) pool += item;
+    return std::to_string(pool.find(item));
+  };
+  std::string models;
+  for (const catalog::Model& row : catalog.models) {
+    models += concat({"{.name = ", text(row.name), ", .other_names = ", text(row.other_names), ", .arch = Arch{",
+                      hex(static_cast<std::uint64_t>(row.arch)), "}, .soc = ", row.soc ? "true" : "false", "},\n"});
+  }
+  std::string rules;
+  for (const catalog::CpuRule& row : catalog.cpu_rules) {
+    rules += concat({"{", hex(row.model), ", ", text(row.vendor), ", ", hex(row.family), ", ", hex(row.first_model),
+                     ", ", hex(row.last_model), ", ", hex(row.steppings), ", ", hex(row.midr), ", ", text(row.pattern),
+                     ", 0, ", row.guess ? "true" : "false", "},\n"});
+  }
+  return concat({"// Generated from the map files.\n#include <array>\n\n#include \"catalog/cpu.hpp\"\n\n",
+                 "const pmucat::catalog::Catalog& pmucat::catalog::builtin_cpus() {\n",
+                 "static constexpr std::array<Model, ", std::to_string(catalog.models.size()), "> models{{\n", models,
+                 "}};\nstatic constexpr std::array<CpuRule, ", std::to_string(catalog.cpu_rules.size()), "> rules{{\n",
+                 rules, "}};\nstatic constexpr Catalog cpus{.strings = ", string_literal(pool),
+                 ", .models = models, .cpu_rules = rules};\nreturn cpus;\n}\n"});
+}
+
 bool can_name_a_header(std::string_view name) {
   return name.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.") == name.npos;
 }
@@ -189,6 +216,7 @@ void write_model_headers(const catalog::Catalog& catalog, const catalog::Portabl
       if (can_name_a_header(other)) write(other, other_name_header(other, name));
     }
   }
+  write_file(output + "/cpus.cpp", cpus_source(catalog));
   write_file(output + "/all_models.hpp", concat({"#pragma once\n", includes, each, "\n"}));
 }
 

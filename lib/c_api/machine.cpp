@@ -52,6 +52,13 @@ const char* pmucat_model(const pmucat_machine* machine) {
     pmucat::encode::Encodings one;
     auto done = pmucat::encode::encode_one(pmucat::machine::System::of(machine->machine), event, one);
     if (!done) return done;
-    return pmucat::to_attr(one.front(), attr, size);
+    const pmucat::Encoding& encoding = one.front();
+    if (encoding.precise_max || encoding.sample_read || encoding.bpf_counter || encoding.percore || encoding.cpu ||
+        !encoding.cpu_list.empty()) {
+      return Error{Code::unsupported,
+                   "no field of an attr says :P, :S, :b, percore or cpu=; pmucat_encode_all gives them beside the attr",
+                   encoding.span};
+    }
+    return pmucat::to_attr(encoding, attr, size);
   });
 }

@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 
+#include "lib/machine/event_text.hpp"
 #include "lib/read/open_error.hpp"
 
 namespace pmucat::count {
@@ -26,7 +27,7 @@ std::string name_of(const Encoding& encoding, std::string_view events) {
     return std::string(encoding.name).append(written.substr(std::min(modifiers, written.size())));
   }
   if (const std::string_view label = text_at(events, encoding.label); !label.empty()) return std::string(label);
-  return std::string(written.empty() ? encoding.name : written);
+  return written.empty() ? std::string(encoding.name) : machine::event_text(encoding, events);
 }
 
 /// In the order of the string, and of the names within a wildcard.

@@ -1,9 +1,12 @@
 #include "lib/encode/alias_pattern.hpp"
 
 #include <algorithm>
+#include <map>
+#include <vector>
 
 #include "lib/encode/diagnose.hpp"
 #include "lib/encode/emit.hpp"
+#include "lib/machine/event_text.hpp"
 #include "lib/machine/pmu_name.hpp"
 #include "lib/syntax/text.hpp"
 
@@ -55,16 +58,34 @@ Error no_alias_matches(const machine::Pmu& pmu, std::string_view pattern, Span s
           span};
 }
 
-Result<void> check_one_unit(const Targets& targets, Span span) {
-  std::optional<Encoding> first;
+std::string_view alias_of(const Target& target) {
+  const machine::PmuEvent& event = target.event;
+  return event.alias != nullptr ? event.alias->name : event.pmu->catalog.text_of(*event.name);
+}
+
+/// Aliases may contain one another, as `energy-pkg` does `energy-cores`, so each is an event of its own.
+void number_events(Targets& targets, std::string_view pattern) {
+  std::map<std::string_view, std::size_t> offsets;
+  std::vector<Targets> events;
+  for (const Target& target : targets) {
+    const auto [found, is_new] = offsets.try_emplace(machine::event_matched(alias_of(target), pattern), events.size());
+    if (is_new) events.emplace_back();
+    events[found->second].emplace_back(target).event_offset = static_cast<std::uint32_t>(found->second);
+  }
+  targets.clear();
+  for (const Targets& event : events) targets.insert(targets.end(), event.begin(), event.end());
+}
+
+Result<void> check_each_has_one_unit(const Targets& targets, Span span) {
+  std::map<std::uint32_t, Encoding> firsts;
   for (const Target& target : targets) {
     // An alias that does not encode gives its own error later.
     const auto next = encoding_of(target.event);
-    if (!first) first = next;
-    if (!next || (next->unit == first->unit && next->scale == first->scale && next->snapshot == first->snapshot))
-      continue;
+    if (!next) continue;
+    const Encoding& first = firsts.try_emplace(target.event_offset, *next).first->second;
+    if (next->unit == first.unit && next->scale == first.scale && next->snapshot == first.snapshot) continue;
     return Error{Code::conflict,
-                 syntax::quoted(first->name) + " and " + syntax::quoted(next->name) +
+                 syntax::quoted(first.name) + " and " + syntax::quoted(next->name) +
                      " both match, but differ in unit or scale, so they have no sum; name each, or narrow the pattern",
                  span};
   }
@@ -80,7 +101,17 @@ Result<void> resolve_alias_pattern(std::string_view pattern, Span span, std::spa
     if (auto done = add(*pmu, pattern, span, resolved.targets); !done) return done;
   }
   if (resolved.targets.empty()) return no_alias_matches(*pmus.front(), pattern, span);
-  return check_one_unit(resolved.targets, span);
+  number_events(resolved.targets, pattern);
+  if (resolved.targets.back().event_offset != 0) {
+    resolved.pattern = span;
+    for (const syntax::Word& term : resolved.event.terms) {
+      if (!catalog::same_name(term.key, "name")) continue;
+      return Error{Code::conflict,
+                   syntax::quoted(pattern) + " matches several events, which cannot share a name; write each apart",
+                   term.span()};
+    }
+  }
+  return check_each_has_one_unit(resolved.targets, span);
 }
 
 }  // namespace pmucat::encode

@@ -3,9 +3,11 @@
 #include "lib/encode/diagnose.hpp"
 #include "lib/encode/emit.hpp"
 #include "lib/encode/groups.hpp"
+#include "lib/encode/other_model.hpp"
 #include "lib/encode/other_tools.hpp"
 #include "lib/encode/short_cut.hpp"
 #include "lib/machine/files.hpp"
+#include "lib/machine/host_model.hpp"
 #include "lib/syntax/text.hpp"
 
 namespace pmucat {
@@ -14,23 +16,33 @@ namespace {
 
 using machine::System;
 
-/// `group` is what the event's braces ask of it, or null.
-Result<void> encode_event(const System& system, const syntax::Event& event, const Request* group, Encodings& out) {
+/// `group` is what the event's braces ask of it, or null. `count` is the number of events so far, to which a wildcard
+/// may add several.
+Result<void> encode_event(const System& system, syntax::Event event, const Request* group, std::size_t& count,
+                          Encodings& out) {
+  event.index = count;
   Resolved resolved(system, event);
   Request request;
+  const std::size_t first = out.size();
   auto done = resolve(resolved);
   if (done) done = read_request(resolved, group, request);
   if (done) done = emit(resolved, request, out);
-  return done ? Result<void>() : with_likeliest_cause(resolved, std::move(done));
+  if (!done) return with_likeliest_cause(resolved, std::move(done));
+  for (std::size_t i = 0; resolved.pattern != Span{} && i < resolved.targets.size(); ++i) {
+    out[first + i].event_index += resolved.targets[i].event_offset;
+    out[first + i].source.pattern = resolved.pattern;
+  }
+  count += resolved.targets.back().event_offset + 1;
+  return {};
 }
 
 [[gnu::cold]] Result<void> encode_group(const System& system, const syntax::EventList& list, const syntax::Item& item,
-                                        Encodings& out) {
+                                        std::size_t& count, Encodings& out) {
   Request group;
   if (auto done = read_group_request(item.modifiers, system.options().dialect, group); !done) return done;
   Encodings members;
   for (std::size_t i = 0; i < item.event_count; ++i) {
-    if (auto done = encode_event(system, list.event(item.first_event + i), &group, members); !done) return done;
+    if (auto done = encode_event(system, list.event(item.first_event + i), &group, count, members); !done) return done;
   }
   return form_groups({members.data(), members.size()}, group, out);
 }
@@ -38,13 +50,25 @@ Result<void> encode_event(const System& system, const syntax::Event& event, cons
 [[gnu::noinline]] Result<void> encode_parsed(const System& system, std::string_view text, Encodings& out) {
   syntax::EventList list;
   if (auto done = list.parse(text); !done) return with_metric_spelling(text, std::move(done));
+  std::size_t count = 0;
   for (std::size_t i = 0; i < list.item_count(); ++i) {
     const syntax::Item item = list.item(i);
-    auto done = item.group ? encode_group(system, list, item, out)
-                           : encode_event(system, list.event(item.first_event), nullptr, out);
+    auto done = item.group ? encode_group(system, list, item, count, out)
+                           : encode_event(system, list.event(item.first_event), nullptr, count, out);
     if (!done) return done;
   }
   return {};
+}
+
+/// On a host that no table has, the model that a prefix names is taken for the whole string.
+[[gnu::cold, gnu::noinline]] Result<void> retry_as_named_model(const System& system, std::string_view text,
+                                                               Result<void> failure, Encodings& out) {
+  const std::string_view model = system.models().empty() ? other_model_in(system, text) : "";
+  if (model.empty() || !machine::check_cpu_is(system.cpu(), model)) return failure;
+  const auto named = system.machine_for(model, system.sysfs());
+  if (!named) return named.error();
+  out.clear();
+  return encode_parsed(System::of(*named), text, out);
 }
 
 }  // namespace
@@ -68,7 +92,9 @@ Error too_many_encodings(Span span) {
 
 [[gnu::flatten]] Result<void> encode_string(const System& system, std::string_view text, Encodings& out) try {
   if (encode_short_cut(system, text, out)) return {};
-  return encode_parsed(system, text, out);
+  auto done = encode_parsed(system, text, out);
+  if (!done) done = retry_as_named_model(system, text, std::move(done), out);
+  return done;
 } catch (const machine::ReadFailure& failure) {
   return failure.error;
 }

@@ -4,6 +4,9 @@
 
 #include "catalog/cpu.hpp"
 #include "lib/encode/diagnose.hpp"
+#include "lib/encode/other_model.hpp"
+#include "lib/encode/portable.hpp"
+#include "lib/machine/files.hpp"
 #include "lib/syntax/text.hpp"
 
 namespace pmucat::encode {
@@ -17,18 +20,20 @@ bool goes_by(const catalog::Catalog& catalog, const catalog::Model& model, std::
 
 }  // namespace
 
-Result<void> change_model(Resolved& resolved, std::string_view model) {
+Error refuse_other_model(Resolved& resolved, std::string_view model) {
+  const machine::System& system = *resolved.system;
   const syntax::Word& prefix = resolved.event.prefix.front();
-  if (!resolved.system->options().cpu.empty()) {
-    return Error{Code::conflict,
-                 syntax::quoted(prefix.key) + " names the model " + std::string(model) + ", and this CPU is " +
-                     resolved.system->description() + "; leave out the prefix or choose that CPU",
-                 prefix.span()};
+  resolved.other_model = model;
+  const std::string names = syntax::quoted(prefix.key) + " names the model " + std::string(model);
+  if (system.options().cpu.empty()) {
+    return {Code::not_on_this_cpu,
+            names + ", and this CPU is " + system.description() + "; leave out the prefix to use this CPU's events",
+            prefix.span()};
   }
-  const auto other = resolved.system->for_model(model);
-  if (!other) return other.error();
-  resolved.system = *other;
-  return {};
+  return {Code::conflict,
+          names + ", and these events are for " + system.description() +
+              "; leave out the prefix, or choose that CPU for all of them",
+          prefix.span()};
 }
 
 Result<void> resolve_prefix(Resolved& resolved) {
@@ -48,7 +53,33 @@ Result<void> resolve_prefix(Resolved& resolved) {
   const catalog::Catalog& builtin = catalog::builtin();
   const catalog::Model* model = catalog::find_model(builtin, prefix.key);
   if (model == nullptr || !goes_by(builtin, *model, prefix.key)) return unknown_prefix(system, prefix);
-  return change_model(resolved, builtin.text(model->name));
+  return refuse_other_model(resolved, builtin.text(model->name));
+}
+
+std::string_view other_model_in(const machine::System& system, std::string_view text) {
+  if (!system.options().cpu.empty() || text.find("::") == std::string_view::npos) return {};
+  syntax::EventList list;
+  if (!list.parse(text)) return {};
+  for (std::size_t i = 0; i < list.item_count(); ++i) {
+    const syntax::Item item = list.item(i);
+    for (std::size_t member = 0; member < item.event_count; ++member) {
+      const syntax::Event event = list.event(item.first_event + member);
+      if (event.prefix.empty() || is_portable_prefix(event.prefix.front())) continue;
+      Resolved resolved(system, event);
+      if (!resolve_prefix(resolved) && !resolved.other_model.empty()) return resolved.other_model;
+    }
+  }
+  return {};
+}
+
+std::optional<Machine> other_machine_for(const Machine& host, std::string_view text) try {
+  const machine::System& system = machine::System::of(host);
+  const std::string_view model = other_model_in(system, text);
+  if (model.empty()) return std::nullopt;
+  const auto other = system.machine_for(model, "");
+  return other ? std::optional(*other) : std::nullopt;
+} catch (const machine::ReadFailure&) {
+  return std::nullopt;  // Encoding on the host then reports it.
 }
 
 }  // namespace pmucat::encode

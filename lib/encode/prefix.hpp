@@ -5,14 +5,13 @@
 
 namespace pmucat::encode {
 
-/// A prefix marks libpfm's spelling. It may limit the event to some PMUs. If no CPU was chosen, it may also put another
-/// model in the place of this host's.
+/// A prefix marks libpfm's spelling. It may limit the event to some PMUs. Another model's is refused.
 Result<void> resolve_prefix(Resolved& resolved);
 
 /// The part for libpfm's names. Gives false, and changes nothing, if the prefix is none of them.
 Result<bool> resolve_libpfm_prefix(Resolved& resolved);
 
-/// Makes `model` the event's CPU, unless the user has chosen one.
-Result<void> change_model(Resolved& resolved, std::string_view model);
+/// The refusal of a prefix that names `model`, which it leaves in `Resolved::other_model`.
+[[nodiscard]] Error refuse_other_model(Resolved& resolved, std::string_view model);
 
 }  // namespace pmucat::encode

@@ -105,8 +105,7 @@ Result<bool> resolve_libpfm_prefix(Resolved& resolved) {
   const auto is_here = [&](const LibpfmPmu* row) { return is_for_system(*row, *resolved.system); };
   if (std::ranges::none_of(rows, is_here)) {
     if (const catalog::Model* model = usual_model({rows.data(), rows.size()}, prefix.key)) {
-      if (auto done = change_model(resolved, catalog::builtin().text(model->name)); !done)
-        return std::move(done).error();
+      return refuse_other_model(resolved, catalog::builtin().text(model->name));
     }
   }
   const auto row = std::ranges::find_if(rows, is_here);

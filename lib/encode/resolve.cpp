@@ -4,8 +4,11 @@
 
 #include "lib/encode/diagnose.hpp"
 #include "lib/encode/modifiers.hpp"
+#include "lib/encode/names.hpp"
 #include "lib/encode/portable.hpp"
 #include "lib/encode/prefix.hpp"
+#include "lib/machine/pmu_rules.hpp"
+#include "lib/syntax/text.hpp"
 
 namespace pmucat::encode {
 namespace {
@@ -31,14 +34,52 @@ void settle_modifiers(Resolved& resolved) {
   resolved.dialect = is_libpfms_name(resolved) ? Dialect::libpfm : dialect_of(resolved.modifiers);
 }
 
+/// A user's table may give an event a generic name, such as `cycles`. The bare name could then mean either.
+Result<void> check_is_only_generic(const Resolved& resolved) {
+  const machine::System& system = *resolved.system;
+  // s390's tables have `INSTRUCTIONS`, which is the counter behind the generic event.
+  if (system.arch() == catalog::Arch::s390) return {};
+  const syntax::Words prefix = resolved.event.prefix;
+  if (resolved.targets.front().event.generic && !prefix.empty() && catalog::same_name(prefix[0].key, "perf")) return {};
+  const std::string text = catalog::folded(syntax::text_of(resolved.name));
+  const catalog::Name* name = system.catalog().find(text);
+  if (name == nullptr || !is_vendors(system.catalog(), *name)) return {};
+  Targets own;
+  add_named_targets(system, text, name, own);
+  if (own.empty() || !own.front().event.is_from(catalog::Origin::vendor)) return {};
+  const std::string tables = std::string(kind_of(*own.front().event.pmu)) + '/' + text + '/';
+  return Error{Code::conflict,
+               syntax::quoted(text) + " is both a generic event and an event of the loaded table; write perf::" + text +
+                   " for the first, or " + tables + " for the second",
+               syntax::span_of(resolved.name),
+               {"perf::" + text, tables}};
+}
+
+/// A kernel that cannot aim a generic event at one core type gets the code that its driver would have chosen.
+void use_own_codes(Targets& targets) {
+  for (Target& target : targets) {
+    const machine::Pmu& pmu = *target.event.pmu;
+    if (!pmu.lacks_extended_type || !target.event.generic || target.numbers) continue;
+    const auto code = machine::PmuRules(pmu).config_of(*target.event.generic);
+    if (code && pmu.layout().type) target.numbers = Numbers{*pmu.layout().type, *code};
+  }
+}
+
+/// The last step, once there are targets.
+Result<void> finish(Resolved& resolved) {
+  settle_modifiers(resolved);
+  const bool by_bare_name = resolved.naming_term == nullptr && resolved.name.size() == 1;
+  use_own_codes(resolved.targets);
+  return by_bare_name && machine::find_generic(resolved.name[0].key) ? check_is_only_generic(resolved) : Result<void>();
+}
+
 /// After a prefix that names a PMU, only a name can follow.
 [[gnu::cold, gnu::noinline]] Result<void> resolve_on_prefix_pmus(Resolved& resolved) {
   auto done = resolve_name(resolved);
   if (done && resolved.targets.empty() && resolved.prefix_pmus.front()->core) done = resolve_constant(resolved);
   if (!done) return done;
   if (resolved.targets.empty()) return unknown_event(resolved);
-  settle_modifiers(resolved);
-  return {};
+  return finish(resolved);
 }
 
 }  // namespace
@@ -57,9 +98,7 @@ Result<void> resolve(Resolved& resolved) {
   for (const auto form : {resolve_core_pmu, resolve_name, resolve_constant, resolve_number, resolve_any_pmu,
                           resolve_other_alias, resolve_tracepoints}) {
     if (auto done = form(resolved); !done) return done;
-    if (resolved.targets.empty()) continue;
-    settle_modifiers(resolved);
-    return {};
+    if (!resolved.targets.empty()) return finish(resolved);
   }
   return unknown_event(resolved);
 }

@@ -22,7 +22,8 @@ struct Numbers {
 struct Target {
   machine::PmuEvent event;
   std::optional<Numbers> numbers;
-  std::uint16_t portable = 0;  ///< The `catalog::MappingIndex` of a portable event
+  std::uint16_t portable = 0;      ///< The `catalog::MappingIndex` of a portable event
+  std::uint32_t event_offset = 0;  ///< Which of the events that a wildcard stands for. Targets are in this order
 };
 using Targets = boost::container::small_vector<Target, 3>;
 
@@ -38,7 +39,7 @@ struct Resolved {
   Resolved(const machine::System& machine, const syntax::Event& slices)
       : system(&machine), event(slices), dialect(machine.options().dialect), name(slices.chain) {}
 
-  const machine::System* system;  ///< Another than the Machine's, if a prefix chose the model
+  const machine::System* system;
   const syntax::Event& event;
   /// Whose letters the modifiers are. While names are looked up, it is only what the option or a prefix says.
   /// If it is still `automatic` at the end, a letter that perf and libpfm read differently is refused.
@@ -48,10 +49,13 @@ struct Resolved {
   boost::container::small_vector<const machine::Pmu*, 2> prefix_pmus;
   /// With `ix86arch::`, the family under which the tables have that PMU's names; otherwise empty.
   std::string_view prefix_family;
+  /// After a refusal of the prefix, the model that it names in place of this CPU's, if any.
+  std::string_view other_model;
 
   Targets targets;
   syntax::Words name;  ///< The words that named them
   Umasks umasks;       ///< To combine, in place of the name's own bits; usually empty
+  Span pattern;        ///< Its wildcard, if that stands for several events
 
   // The words left over. So are all of the event's terms but `naming_term`.
   WordList modifiers;

@@ -82,9 +82,10 @@ Result<void> add_numbered(Resolved& resolved, std::uint32_t type, const Result<s
   return {};
 }
 
-/// Arm's architecture requires some events of every core, so those encode with no table and no sysfs.
+/// Arm's architecture requires some events of every PMUv3, so those encode with no table and no sysfs.
 std::optional<Numbers> required_arm_event(const machine::System& system, std::string_view text) {
   if (!system.models().empty() || system.arch() != catalog::Arch::arm64) return std::nullopt;
+  if (!catalog::has_pmuv3(system.cpu())) return std::nullopt;
   const catalog::Catalog& builtin = catalog::builtin();
   const catalog::Name* name = builtin.find(text);
   const std::string_view required = "sw_incr l1d_cache_refill l1d_cache inst_retired br_mis_pred cpu_cycles br_pred";

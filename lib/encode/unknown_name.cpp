@@ -48,9 +48,8 @@ std::string table_age(const System& system) {
   if (const std::string hint = system.models().empty() ? machine::hint_for_id(system.cpu()) : ""; !hint.empty()) {
     return "; " + hint;
   }
-  const std::string guess = system.table_is_guess() ? ", and is a guess for this CPU" : "";
   return std::string(system.models().empty() ? ". The tables are" : ". The table is") + " from " +
-         system.table_source() + guess + "; --tables loads a newer one from Linux or the vendor";
+         system.table_source() + "; --tables loads a newer one from Linux or the vendor";
 }
 
 /// A name that is looked for on one PMU, or on any if `pmu` is null.
@@ -126,6 +125,24 @@ struct Search {
                  span};
   }
 
+  /// Of the CPU only the family is known, whose tables do not agree on the name.
+  [[nodiscard]] std::optional<Error> differs_in_family() const {
+    const catalog::Catalog& catalog = system.catalog();
+    const catalog::Name* row = system.family().empty() ? nullptr : catalog.find(name);
+    if (row == nullptr || any_pmu_has(system, *row)) return std::nullopt;
+    std::vector<std::string> spellings;
+    for (const catalog::Entry entry : catalog.entries_of(*row)) {
+      const catalog::Model& model = catalog.models[catalog.tables[entry.table].model];
+      if (std::ranges::count(system.family(), &model) == 0) continue;
+      add_once(spellings, std::string(catalog.text(model.name)).append("::").append(name));
+    }
+    if (spellings.empty()) return std::nullopt;
+    return Error{Code::unknown_cpu,
+                 "no table has " + system.cpu() + ", and " + syntax::quoted(name) + " is not known to be the same on " +
+                     system.family_text() + "; if you know which model this CPU is, name it, as in " + spellings.back(),
+                 span};
+  }
+
   /// This CPU's tables have the name, on a PMU that the kernel does not show.
   [[nodiscard]] std::optional<Error> on_absent_pmu() const {
     const catalog::Catalog& catalog = system.catalog();
@@ -182,9 +199,11 @@ struct Search {
       add_once(models, builtin.text(builtin.models[builtin.tables[entry.table].model].name));
     }
     if (system.models().empty()) {
+      const std::string shared =
+          system.family().empty() ? "" : ", and those on which " + system.family_text() + " agree";
       return Error{Code::unknown_cpu,
-                   "no table has " + system.description() + ", so only generic, raw and sysfs events encode; " +
-                       syntax::quoted(name) + " is an event of " + syntax::listed(models, 6) + table_age(system),
+                   "no table has " + system.description() + ", so only generic, raw and sysfs events encode" + shared +
+                       "; " + syntax::quoted(name) + " is an event of " + syntax::listed(models, 6) + table_age(system),
                    span};
     }
     const bool own = std::erase(models, system.description()) != 0;
@@ -225,8 +244,8 @@ struct Search {
           (pmu != nullptr ? pmu->name : system.description()) + " has no top-down metric " + syntax::quoted(name),
           span};
     }
-    for (const auto cause : {&Search::as_perfs_l2, &Search::on_other_pmu, &Search::on_absent_pmu,
-                             &Search::without_umask, &Search::on_other_models}) {
+    for (const auto cause : {&Search::as_perfs_l2, &Search::on_other_pmu, &Search::differs_in_family,
+                             &Search::on_absent_pmu, &Search::without_umask, &Search::on_other_models}) {
       if (auto error = (this->*cause)()) return error;
     }
     return std::nullopt;

@@ -33,7 +33,7 @@ Match best_match(const Result<Answers>& answers) {
 Answers exact_names_elsewhere(const machine::System& system, const RawEvent& event) {
   Answers answers;
   for (const Encoding& target : read_raw_elsewhere(system, event)) {
-    std::ranges::copy_if(name_bits(system, target), std::back_inserter(answers), is_exact);
+    std::ranges::copy_if(name_bits(system, target, BitsOf::select_register), std::back_inserter(answers), is_exact);
   }
   std::ranges::stable_partition(answers, has_vendors_name);
   return answers;
@@ -43,7 +43,9 @@ Result<Answers> names_where_meant(const machine::System& system, const RawEvent&
   const auto targets = read_raw(system, event);
   if (!targets) return targets.error();
   Answers answers;
-  for (const Encoding& target : *targets) std::ranges::move(name_bits(system, target), std::back_inserter(answers));
+  const BitsOf bits = leaves_pmu_open(system, event.text) ? BitsOf::select_register : BitsOf::config;
+  for (const Encoding& target : *targets)
+    std::ranges::move(name_bits(system, target, bits), std::back_inserter(answers));
   return answers;
 }
 

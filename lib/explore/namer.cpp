@@ -37,9 +37,9 @@ constexpr syntax::Word no_word;
 /// Names the bits of one encoding.
 class Namer {
  public:
-  Namer(const machine::System& system, const Encoding& target)
+  Namer(const machine::System& system, const Encoding& target, BitsOf bits)
       : system_(system), pmu_(*target.source.pmu), rules_(pmu_), target_(target) {
-    note_ = take_control_bits(rules_, target_);
+    note_ = take_control_bits(rules_, bits, target_);
     target_.name = "";
     twins_ = twin_codes();
     relatives_ = find_relatives();
@@ -189,9 +189,9 @@ void add_note(Answers& answers, const std::string& note) {
   for (Decoded& answer : answers) answer.note.append(answer.note.empty() ? "" : "; ").append(note);
 }
 
-Answers name_bits(const machine::System& system, const Encoding& target) {
+Answers name_bits(const machine::System& system, const Encoding& target, BitsOf bits) {
   if (encode::is_in_layout(target) && target.type != PERF_TYPE_SOFTWARE && target.type != PERF_TYPE_TRACEPOINT) {
-    return Namer(system, target).answers();
+    return Namer(system, target, bits).answers();
   }
   const auto type = target.generic_type ? target.generic_type : target.type;
   const std::uint64_t config = target.generic_type ? target.config[0] & 0xffff'ffff : target.config[0];

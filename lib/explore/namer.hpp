@@ -2,6 +2,7 @@
 
 #include <pmucat/decode.hpp>
 
+#include "lib/explore/raw_input.hpp"
 #include "lib/machine/system.hpp"
 
 namespace pmucat::explore {
@@ -14,6 +15,6 @@ using Answers = std::vector<Decoded>;
 void add_note(Answers& answers, const std::string& note);
 
 /// The names that the target's PMU has for its bits, or else the nearest, or else its fields.
-[[nodiscard]] Answers name_bits(const machine::System& system, const Encoding& target);
+[[nodiscard]] Answers name_bits(const machine::System& system, const Encoding& target, BitsOf bits = BitsOf::config);
 
 }  // namespace pmucat::explore

@@ -172,7 +172,7 @@ std::vector<Encoding> read_raw_elsewhere(const System& system, const RawEvent& r
   return encodings ? *std::move(encodings) : std::vector<Encoding>();
 }
 
-std::string take_control_bits(const machine::PmuRules& rules, Encoding& encoding) {
+std::string take_control_bits(const machine::PmuRules& rules, BitsOf bits, Encoding& encoding) {
   if (!encode::is_in_layout(encoding)) return {};
   const std::uint64_t in_fields = encoding.source.pmu->layout().known_bits[0];
   std::vector<std::string> names;
@@ -183,6 +183,10 @@ std::string take_control_bits(const machine::PmuRules& rules, Encoding& encoding
     names.emplace_back(machine::text_of(*rule));
   }
   if (names.empty()) return {};
+  if (bits == BitsOf::config) {
+    return "the kernel ignores " + syntax::listed(names) +
+           " in a config; to read a whole register, give its bare number";
+  }
   const auto has = [&](std::string_view name) { return std::ranges::find(names, name) != names.end(); };
   // Modifiers that came with the number are what the kernel would obey.
   if (has("usr") != has("os") && !encoding.levels_named) {

@@ -37,8 +37,11 @@ Result<std::vector<Encoding>> read_raw(const machine::System& system, const RawE
 /// The same bits on the other PMUs, if the text leaves the PMU open.
 [[nodiscard]] std::vector<Encoding> read_raw_elsewhere(const machine::System& system, const RawEvent& raw);
 
-/// Clears the bits that an event-select register has and a config has not, and turns those for privilege levels into
-/// `exclude_` flags. Gives a note on what it did; empty if there were none.
-[[nodiscard]] std::string take_control_bits(const machine::PmuRules& rules, Encoding& encoding);
+/// An event string or an attr holds a config. A bare number may be the value of a whole event-select register.
+enum class BitsOf { config, select_register };
+
+/// Clears the bits that an event-select register has and a config has not. Those of a register that choose privilege
+/// levels become `exclude_` flags. Gives a note on what it did; empty if there were none.
+[[nodiscard]] std::string take_control_bits(const machine::PmuRules& rules, BitsOf bits, Encoding& encoding);
 
 }  // namespace pmucat::explore

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "lib/machine/pmu.hpp"
+#include "lib/machine/event_text.hpp"
+#include "lib/machine/system.hpp"
 
 namespace pmucat::fitting {
 namespace {
@@ -60,6 +61,8 @@ Result<std::vector<WrittenEvent>> written_events(std::span<const Encoding> encod
       return Error{Code::too_many_events, "at most " + std::to_string(most) + " events can be judged", encoding.span};
     event.index = encoding.event_index;
     event.text = part_of(text, encoding.span);
+    if (encoding.source.pattern != Span{})
+      event.text = encoding.source.system->keep(machine::event_text(encoding, text));
     event.group_modifiers = part_of(text, encoding.source.group_modifiers);
     const bool only_pmu = event.encodings.empty() || event.instance == pmu;
     event.instance = only_pmu && pmu->name != kind_of(*pmu) ? pmu : nullptr;

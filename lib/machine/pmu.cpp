@@ -33,7 +33,24 @@ Encoding Pmu::make_blank() const {
   encoding.accepts_raw =
       core && (layout().type == PERF_TYPE_RAW || (!hybrid && (tables.empty() || tables[0]->accepts_raw)));
   encoding.source.pmu = name.empty() ? nullptr : this;
+  if (named && !tables.empty() && !catalog.models[tables[0]->model].soc) encoding.source.model = model_of(*this).data();
   return encoding;
+}
+
+bool Pmu::family_agrees(const catalog::Name& event, catalog::Entry entry) const {
+  const std::string_view pmu = catalog.text(catalog.tables[entry.table].pmu);
+  const auto meaning = [&](catalog::Entry one) {
+    std::vector<catalog::Term> terms;
+    for (const catalog::Term term : catalog.recipe_of(one)) terms.push_back(term);
+    return std::pair(terms, catalog.traits_of(one).scale);
+  };
+  return std::ranges::all_of(family, [&](const catalog::Model* model) {
+    return std::ranges::any_of(catalog.entries_of(event), [&](catalog::Entry other) {
+      const catalog::Table& table = catalog.tables[other.table];
+      return &catalog.models[table.model] == model && catalog.text(table.pmu) == pmu &&
+             meaning(other) == meaning(entry);
+    });
+  });
 }
 
 const Alias* Pmu::find_alias(std::string_view event) const {

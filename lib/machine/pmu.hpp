@@ -28,6 +28,11 @@ struct PmuFacts {
   bool core = false;
   bool hybrid = false;   ///< One of several core PMUs
   bool assumed = false;  ///< Built in because the kernel shows no core PMU
+  bool named = false;    ///< The user chose the CPU or the sysfs, so the tables may not be this host's
+  /// A generic event cannot be aimed at this core type, so it gets the PMU's own code.
+  bool lacks_extended_type = false;
+  /// For a CPU of which only the family is known, that family's models. Only what they all agree on is found.
+  std::span<const catalog::Model* const> family;
 };
 
 /// One PMU, whether sysfs or a built-in layout describes it. Its files are read when first needed.
@@ -81,6 +86,7 @@ class Pmu : public PmuFacts {
   };
 
   [[nodiscard]] Encoding make_blank() const;
+  [[nodiscard]] bool family_agrees(const catalog::Name& event, catalog::Entry entry) const;
   [[nodiscard]] const Aliases& aliases() const;
   /// `tables`, less those for another `identifier`.
   [[nodiscard]] std::vector<const catalog::Table*> compatible_tables() const;
@@ -102,7 +108,7 @@ class Pmu : public PmuFacts {
 inline const catalog::Entry* Pmu::find(const catalog::Name& event) const {
   for (const catalog::Table* table : compatible_tables_.get([this] { return compatible_tables(); })) {
     const catalog::Entry* entry = catalog.find(event, *table);
-    if (entry == nullptr) continue;
+    if (entry == nullptr || (!family.empty() && !family_agrees(event, *entry))) continue;
     // Where there is a sysfs, the driver speaks for itself.
     return folder.empty() || catalog.traits_of(*entry).origin != catalog::Origin::driver ? entry : nullptr;
   }

@@ -44,19 +44,35 @@ Result<void> System::identify() {
   if (cpu_.empty()) cpu_ = host_cpu_id();
   const std::vector<std::string> ids = mixed.empty() ? std::vector{cpu_} : mixed;
 
-  if (options_.tables) {
-    auto loaded = options_.tables->load(ids, *catalog_);
-    if (!loaded) return std::move(loaded).error();
-    loaded_ = *std::move(loaded);
-    catalog_ = loaded_.get();
+  if (auto loaded = options_.tables ? load_tables(ids) : Result<void>(); !loaded) return loaded;
+  rule_ = catalog::find_cpu(*catalog_, cpu_).rule;
+  if (rule_ != nullptr && rule_->guess) {
+    family_ = catalog::family_of(*catalog_, *rule_);
+    return {};
   }
   for (const std::string& id : ids) {
     const catalog::Model* model = catalog::find_model_or_soc(*catalog_, id);
     if (!mixed.empty()) core_models_.push_back(model);
     if (model != nullptr && std::ranges::find(models_, model) == models_.end()) models_.push_back(model);
   }
-  rule_ = catalog::find_cpu(*catalog_, cpu_).rule;
   if (models_.empty() && !options_.cpu.empty() && !catalog::arch_of_id(cpu_)) return unknown_model(*catalog_, cpu_);
+  return {};
+}
+
+Result<void> System::load_tables(std::vector<std::string> ids) {
+  auto loaded = options_.tables->load(ids, catalog::builtin());
+  if (!loaded) return std::move(loaded).error();
+  if (const catalog::CpuRule* rule = catalog::find_cpu(**loaded, cpu_).rule; rule != nullptr && rule->guess) {
+    const auto index = options_.tables->load_index(catalog::builtin());
+    if (!index) return index.error();
+    for (const catalog::Model* model : catalog::family_of(**index, *catalog::find_cpu(**index, cpu_).rule)) {
+      ids.emplace_back((*index)->text(model->name));
+    }
+    loaded = options_.tables->load(ids, catalog::builtin());
+    if (!loaded) return std::move(loaded).error();
+  }
+  loaded_ = *std::move(loaded);
+  catalog_ = loaded_.get();
   return {};
 }
 
@@ -83,27 +99,39 @@ std::string System::description() const {
   return names;
 }
 
+std::string System::family_text() const {
+  std::vector<std::string> names;
+  names.reserve(family_.size());
+  for (const catalog::Model* model : family_) names.emplace_back(catalog_->text(model->name));
+  return syntax::listed(names);
+}
+
 std::string System::table_source() const {
-  const catalog::Catalog& from = models_.empty() ? catalog::builtin() : *catalog_;
-  const catalog::Model& model = models_.empty() ? from.models.front() : *models_.front();
+  const catalog::Catalog& from = table_models().empty() ? catalog::builtin() : *catalog_;
+  const catalog::Model& model = table_models().empty() ? from.models.front() : *table_models().front();
   return std::string(from.text(model.source)).append(model.date != 0 ? " of " : "").append(from.text(model.date));
 }
 
 bool System::may_have(const catalog::Table& table) const {
   if (rule_ != nullptr && catalog::lists_name(catalog_->text(rule_->lacks), catalog_->text(table.pmu))) return false;
   const catalog::Model& model = catalog_->models[table.model];
-  return (model.soc && !sysfs_.empty()) || std::ranges::find(models_, &model) != models_.end();
+  return (model.soc && !sysfs_.empty()) || std::ranges::count(table_models(), &model) != 0;
 }
 
 Result<const System*> System::for_model(std::string_view name) const {
+  const auto machine = machine_for(name, "");
+  if (!machine) return machine.error();
+  return &of(*machine);
+}
+
+Result<Machine> System::machine_for(std::string_view model, const std::string& sysfs) const {
   const std::lock_guard lock(mutex_);
-  auto found = other_models_.find(name);
-  if (found == other_models_.end()) {
-    auto other = open({.cpu = std::string(name), .dialect = options_.dialect, .tables = options_.tables});
-    if (!other) return std::move(other).error();
-    found = other_models_.emplace(name, *std::move(other)).first;
-  }
-  return found->second.get();
+  const std::pair key(std::string(model), sysfs);
+  if (const auto found = other_models_.find(key); found != other_models_.end()) return found->second;
+  auto other =
+      Machine::open({.cpu = key.first, .sysfs = sysfs, .dialect = options_.dialect, .tables = options_.tables});
+  if (other) other_models_.emplace(key, *other);
+  return other;
 }
 
 }  // namespace pmucat::machine

@@ -36,8 +36,11 @@ class System {
   /// One model, or one for each core type of big.LITTLE; none if no table has the CPU.
   [[nodiscard]] const std::vector<const catalog::Model*>& models() const { return models_; }
   [[nodiscard]] std::optional<catalog::Arch> arch() const;
-  /// Whether only a pattern for the whole family gave the CPU its table: the kernel does not know its model number.
-  [[nodiscard]] bool table_is_guess() const { return rule_ != nullptr && rule_->guess; }
+  /// If no table has the CPU but some have its family, their models. The CPU gets the events on which they all agree.
+  [[nodiscard]] const std::vector<const catalog::Model*>& family() const { return family_; }
+  [[nodiscard]] bool table_is_guess() const { return !family_.empty(); }
+  /// For messages: "amdzen5 and amdzen6".
+  [[nodiscard]] std::string family_text() const;
   /// Where the table is from, and when: "Linux 7.3.8 of 2026-12-06". For a CPU with no table, that of the compiled-in
   /// ones.
   [[nodiscard]] std::string table_source() const;
@@ -78,6 +81,8 @@ class System {
 
   /// Another model, with no sysfs.
   Result<const System*> for_model(std::string_view name) const;
+  /// Another model, with the sysfs tree that is given, if any. This System keeps it.
+  Result<Machine> machine_for(std::string_view model, const std::string& sysfs) const;
 
   [[nodiscard]] const Tracefs& tracefs() const { return tracefs_; }
 
@@ -89,6 +94,13 @@ class System {
   };
 
   Result<void> identify();
+  Result<void> load_tables(std::vector<std::string> ids);
+  /// The models whose tables the PMUs get.
+  [[nodiscard]] std::span<const catalog::Model* const> table_models() const {
+    return family_.empty() ? std::span(models_) : std::span(family_).last(1);
+  }
+  [[nodiscard]] Pmus make_pmus(std::vector<PmuFacts> all) const;
+  [[nodiscard]] bool kernel_lacks_extended_type() const;
   /// The MIDR of each of `folders().cores`, if the tree is of an arm64 machine with several kinds of core.
   [[nodiscard]] std::vector<std::string> mixed_core_ids() const;
   [[nodiscard]] const Folders& folders() const;
@@ -105,6 +117,7 @@ class System {
   std::shared_ptr<const catalog::Catalog> loaded_;
   const catalog::Catalog* catalog_;
   std::vector<const catalog::Model*> models_;
+  std::vector<const catalog::Model*> family_;
   std::vector<const catalog::Model*> core_models_;  ///< For each of `mixed_core_ids()`; null if unknown
   const catalog::CpuRule* rule_ = nullptr;          ///< Null unless an id chose the model
   Tracefs tracefs_;
@@ -116,7 +129,7 @@ class System {
   mutable std::mutex mutex_;  // For the containers below, whose items never move or go
   mutable std::set<std::string> kept_;
   mutable std::map<std::string, Pmu> instances_;
-  mutable std::map<std::string, std::shared_ptr<const System>, std::less<>> other_models_;
+  mutable std::map<std::pair<std::string, std::string>, Machine> other_models_;  ///< By model and sysfs
 };
 
 /// Whether a table is for the sysfs PMU of this name.

@@ -2,6 +2,7 @@
 #include <linux/perf_event.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "lib/machine/cpu_id.hpp"
 #include "lib/machine/files.hpp"
@@ -27,12 +28,6 @@ bool has_fixed_type(std::string_view name) {
 bool has_no_cpus(const std::string& folder) {
   const auto cpus = read_text(folder + "/cpus", Use::kept);
   return cpus && cpus->empty();
-}
-
-Pmus make_pmus(std::vector<PmuFacts> all, const catalog::Catalog& catalog) {
-  Pmus pmus;
-  for (PmuFacts& facts : all) pmus.emplace_back(std::move(facts), catalog);
-  return pmus;
 }
 
 }  // namespace
@@ -62,9 +57,26 @@ const System::Folders& System::folders() const {
   });
 }
 
+Pmus System::make_pmus(std::vector<PmuFacts> all) const {
+  Pmus pmus;
+  for (PmuFacts& facts : all) {
+    facts.named = !options_.cpu.empty() || !options_.sysfs.empty();
+    facts.family = family_;
+    pmus.emplace_back(std::move(facts), *catalog_);
+  }
+  return pmus;
+}
+
+/// Arm's driver has taken a PMU's type in the top half of a generic event's `config` only since Linux 6.6.
+bool System::kernel_lacks_extended_type() const {
+  if (sysfs_.empty() || arch() != catalog::Arch::arm64) return false;
+  const auto release = read_text(sysfs_ + "/../proc/sys/kernel/osrelease");
+  return release && strverscmp(release->c_str(), "6.6") < 0;
+}
+
 std::vector<PmuFacts> System::builtin_pmus(bool core) const {
   std::vector<PmuFacts> all;
-  for (const catalog::Model* model : models_) {
+  for (const catalog::Model* model : table_models()) {
     for (const catalog::Table& table : catalog_->tables_of(*model)) {
       if (table.core != core || !may_have(table)) continue;
       const std::string_view name = catalog_->text(table.pmu);
@@ -78,13 +90,14 @@ std::vector<PmuFacts> System::builtin_pmus(bool core) const {
 }
 
 std::vector<const catalog::Table*> System::core_tables(std::size_t index) const {
-  const catalog::Model* model = !core_models_.empty() ? core_models_[index] : models_.empty() ? nullptr : models_[0];
+  if (table_models().empty()) return {};
+  const catalog::Model* model = core_models_.empty() ? table_models().front() : core_models_[index];
   if (model == nullptr) return {};
   std::vector<const catalog::Table*> tables;
   const std::string& pmu = folders().cores[index];
   for (const catalog::Table& table : catalog_->tables_of(*model)) {
     // Arm's driver names the PMU after the firmware's description of the core, in many ways.
-    const bool any_name = model->arch == catalog::Arch::arm64 && !pmu.starts_with("cpu");
+    const bool any_name = model->arch == catalog::Arch::arm64 && !pmu.starts_with("cpu") && !pmu.starts_with("apple_");
     if (table.core && (any_name || is_for_pmu(*catalog_, table, pmu))) tables.push_back(&table);
   }
   return tables;
@@ -102,12 +115,15 @@ Pmus System::make_cores() const {
     if (all.empty()) all.push_back({.name = "cpu", .type = PERF_TYPE_RAW, .core = true});
     for (PmuFacts& facts : all) facts.assumed = !sysfs_.empty();
   }
-  for (PmuFacts& facts : all) facts.hybrid = all.size() > 1 || folders().core_types > 1;
-  return make_pmus(std::move(all), *catalog_);
+  for (PmuFacts& facts : all) {
+    facts.hybrid = all.size() > 1 || folders().core_types > 1;
+    facts.lacks_extended_type = facts.hybrid && kernel_lacks_extended_type();
+  }
+  return make_pmus(std::move(all));
 }
 
 Pmus System::make_others() const {
-  if (sysfs_.empty()) return make_pmus(builtin_pmus(false), *catalog_);
+  if (sysfs_.empty()) return make_pmus(builtin_pmus(false));
   std::vector<PmuFacts> all;
   for (const std::string& name : folders().others) all.push_back({.name = name, .folder = folder_of(name)});
   for (const catalog::Table& table : catalog_->tables) {
@@ -116,15 +132,14 @@ Pmus System::make_others() const {
       if (is_for_pmu(*catalog_, table, facts.name)) facts.tables.push_back(&table);
     }
   }
-  return make_pmus(std::move(all), *catalog_);
+  return make_pmus(std::move(all));
 }
 
 const Pmus& System::fixed() const {
   return fixed_.get([this] {
     return make_pmus({{.name = "software", .type = PERF_TYPE_SOFTWARE},
                       {.name = "tracepoint", .type = PERF_TYPE_TRACEPOINT},
-                      {.name = "breakpoint", .type = PERF_TYPE_BREAKPOINT}},
-                     *catalog_);
+                      {.name = "breakpoint", .type = PERF_TYPE_BREAKPOINT}});
   });
 }
 

@@ -10,6 +10,8 @@
 #include <cstring>
 #include <memory>
 
+#include "lib/machine/host_model.hpp"
+
 namespace pmucat::reading {
 namespace {
 
@@ -38,6 +40,13 @@ Result<bool> is_core_type(std::uint32_t type) {
   const auto types = core_pmu_types();
   if (!types) return types.error();
   return std::ranges::count(*types, static_cast<long>(type)) != 0;
+}
+
+/// Generic and software events, tracepoints and breakpoints mean the same on every CPU.
+Result<void> check_model(const Encoding& encoding) {
+  const std::uint32_t type = encoding.generic_type.value_or(encoding.type.value_or(PERF_TYPE_RAW));
+  if (encoding.source.model == nullptr || (type < PERF_TYPE_MAX && type != PERF_TYPE_RAW)) return {};
+  return machine::check_host_is(encoding.source.model, encoding.core ? encoding.cpus : "");
 }
 
 Result<void> bind_type(Encoding& encoding) {
@@ -104,6 +113,7 @@ Result<Encoding> bind_to_host(Encoding encoding) {
     error.span = encoding.span;
     return error;
   };
+  if (auto same = check_model(encoding); !same) return placed(std::move(same).error());
   if (auto done = encoding.type ? Result<void>() : bind_type(encoding); !done) return placed(std::move(done).error());
   const auto core = encoding.core ? true : is_core_type(*encoding.type);
   if (!core) return placed(core.error());

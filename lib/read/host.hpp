@@ -27,6 +27,7 @@ Result<std::vector<std::string>> pmu_names();
 Result<std::vector<long>> core_pmu_types();
 
 /// The encoding with its `type`, from sysfs if it has none, and with `core` set if the type says so.
+/// Every event passes here before it is opened, so this is where another model's codes are refused.
 [[nodiscard]] Result<Encoding> bind_to_host(Encoding encoding);
 
 }  // namespace pmucat::reading

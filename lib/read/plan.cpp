@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <optional>
 
+#include "lib/machine/event_text.hpp"
 #include "lib/read/host.hpp"
 #include "lib/read/open_error.hpp"
 
@@ -12,8 +13,9 @@ namespace pmucat::reading {
 namespace {
 
 std::string counter_name(const Encoding& encoding, std::string_view events) {
-  const Span span = encoding.label.length != 0 ? encoding.label : encoding.span;
-  if (span.length != 0 && span.offset < events.size()) return std::string(events.substr(span.offset, span.length));
+  const Span label = encoding.label;
+  if (label.length != 0 && label.offset < events.size()) return std::string(events.substr(label.offset, label.length));
+  if (std::string text = machine::event_text(encoding, events); !text.empty()) return text;
   if (!encoding.name.empty()) return std::string(encoding.name);
   char numbers[48];
   std::snprintf(numbers, sizeof numbers, "type=%" PRIu32 ",config=0x%" PRIx64, encoding.type.value_or(PERF_TYPE_RAW),

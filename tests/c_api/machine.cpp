@@ -185,5 +185,16 @@ TEST(CApi, GivesNotesAndWhatTheStringAsksOfWhoeverOpensIt) {
   EXPECT_EQ(pmucat_encodings_note(nullptr, 0), nullptr);
 }
 
+TEST(CApi, GivesNoBareAttrThatLeavesOutAPartOfTheString) {
+  pmucat_machine* machine = pmucat_open("skylakex", nullptr, nullptr);
+  perf_event_attr attr;
+  for (const char* event : {"cycles:P", "cycles:S", "cycles/cpu=1/", "cycles/cpu=1-2/", "cycles/percore/"}) {
+    pmucat_error error;
+    EXPECT_EQ(pmucat_encode(machine, event, &attr, sizeof attr, &error), PMUCAT_UNSUPPORTED) << event;
+    EXPECT_THAT(error.message, testing::HasSubstr("pmucat_encode_all"));
+  }
+  pmucat_close(machine);
+}
+
 }  // namespace
 }  // namespace pmucat::test

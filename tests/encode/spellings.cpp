@@ -52,7 +52,6 @@ TEST(LibpfmSpelling, RefusesToOrUmasksThatAreNumbers) {
 }
 
 TEST(LibpfmSpelling, SelectsTheModelOfAPrefixUnlessACpuWasChosen) {
-  EXPECT_EQ(encoded(Machine::open().value(), "skx::L2_RQSTS:ALL_DEMAND_MISS"), "4:0x2724");
   expect_encodings(model("tigerlake"), {{"icl::UOPS_ISSUED:ANY", "4:0x10e"},
                                         {"skx::UOPS_ISSUED:ANY", "conflict"},
                                         {"ikl::UOPS_ISSUED:ANY", "unknown_pmu"}});

@@ -38,6 +38,9 @@ TEST(Decode, DigitsAloneAreAmbiguous) {
 TEST(Decode, PrivilegeBitsOfARegisterBecomeModifiers) {
   EXPECT_THAT(decoded("skylakex", "0x512724"), ElementsAre("l2_rqsts.all_demand_miss:u"));
   EXPECT_THAT(decoded("skylakex", "0x422724"), ElementsAre("l2_rqsts.all_demand_miss:k"));
+  // The kernel ignores a raw code's usr bit.
+  EXPECT_THAT(decoded("skylakex", "r512724"), ElementsAre("l2_rqsts.all_demand_miss"));
+  EXPECT_THAT(decoded("skylakex", "cpu/config=0x512724/"), ElementsAre("l2_rqsts.all_demand_miss"));
   EXPECT_THAT(decoded("skylakex", "r512724:k"), ElementsAre("l2_rqsts.all_demand_miss:k"));
   EXPECT_THAT(decode(model("skylakex"), "0x402724")->front().note, HasSubstr("counts nothing"));
   EXPECT_THAT(decoded("amdzen4", "0x200005100c0"), ElementsAre("ex_ret_instr:uH"));

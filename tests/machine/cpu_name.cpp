@@ -69,7 +69,7 @@ TEST(UnknownId, GetsAHintIfItIsInDecimalOrNeedsItsStepping) {
 }
 
 TEST(Table, IsAGuessOnlyOutsideTheRangesThatTheKernelKnows) {
-  const auto is_guess = [](const char* cpu) { return machine::System::of(model(cpu)).table_is_guess(); };
+  const auto is_guess = [](const char* cpu) { return !machine::System::of(model(cpu)).family().empty(); };
   for (const char* cpu :
        {"AuthenticAMD-23-80-0", "AuthenticAMD-25-B0", "AuthenticAMD-26-30-0", "AuthenticAMD-26-F0-1"}) {
     EXPECT_TRUE(is_guess(cpu)) << cpu;

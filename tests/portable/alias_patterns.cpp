@@ -1,5 +1,6 @@
 #include <pmucat/plan.hpp>
 
+#include "lib/machine/event_text.hpp"
 #include "tests/support/encodings.hpp"
 #include "tests/support/fake_sysfs.hpp"
 
@@ -38,6 +39,21 @@ TEST(AliasPattern, GivesOneEventOverEachAliasOfEachPmu) {
   EXPECT_THAT(machine.encode_all("imc/cas*/").value(), testing::Each(testing::Field(&Encoding::event_index, 0)));
 }
 
+TEST(AliasPattern, GivesAnEventForEachAliasThatIsNoDisjointPartOfOne) {
+  const Machine machine = model("graniterapids");
+  const std::string text = "imc/c*/,cycles";
+  std::vector<std::string> events;
+  for (const Encoding& encoding : machine.encode_all(text).value()) {
+    events.push_back(std::to_string(encoding.event_index) + ' ' + machine::event_text(encoding, text));
+  }
+  EXPECT_THAT(events,
+              testing::ElementsAre("0 imc/cas_count_read*/", "0 imc/cas_count_read*/", "1 imc/cas_count_write*/",
+                                   "1 imc/cas_count_write*/", "2 imc/clockticks/", "3 cycles"));
+  EXPECT_THAT(plan(model("skylake"), "power/energy-*/").value().runs.at(0).as_written,
+              testing::HasSubstr("power/energy-pkg/"));
+  EXPECT_EQ(encoded(model("skylake"), "power/energy-*,name=joules/"), "conflict");
+}
+
 TEST(AliasPattern, TakesACounterForEachAlias) {
   // The memory controller has four counters.
   const Machine machine = model("graniterapids");
@@ -50,7 +66,6 @@ TEST(AliasPattern, TakesACounterForEachAlias) {
 }
 
 TEST(AliasPattern, RefusesAliasesThatHaveNoSum) {
-  EXPECT_EQ(encoded(model("graniterapids"), "imc/c*/"), "conflict");
   for (const char* detail : {"events/cas_count_read_sch1.scale", "events/cas_count_read_sch1.unit"}) {
     FakeSysfs sysfs;
     add_memory_channels(sysfs);

@@ -64,9 +64,10 @@ TEST_F(GroupInC, AC99ProgramCountsFromAnAttr) { EXPECT_EQ(run({READ_ATTRS_PROGRA
 // The linker's map lists each object that it took from the archive, before it drops unused sections.
 TEST(Linking, OpeningFromAttrsOrEncodingsTakesNoTables) {
   const std::string map = run({"cat", READ_ATTRS_PROGRAM ".map"}).out;
+  // It has the list of CPUs, `builtin_cpus`, but not the event tables, `builtin`.
   // Each function has a section with its mangled name, whether or not the linker demangles symbols.
   EXPECT_THAT(map, HasSubstr("6pmucat5Group4open"));
-  for (const char* unwanted : {"6pmucat7Machine", "6pmucat7catalog"}) {
+  for (const char* unwanted : {"6pmucat7Machine", "7catalog7builtinEv"}) {
     EXPECT_EQ(map.find(unwanted), std::string::npos) << unwanted;
   }
 }

@@ -118,5 +118,22 @@ TEST(TablesFlag, RepeatsAndExplainsWhichSourceAnswered) {
   EXPECT_THAT(outcome.err, testing::HasSubstr("'NewKey'"));
 }
 
+TEST(ExtraEvents, WithAGenericNameMustBeToldFromTheGenericEvent) {
+  const TempDir folder;
+  const auto file = folder.write("mine.json", R"([{"EventName": "cycles", "EventCode": "0x11"}])");
+  expect_encodings(with_tables("skylakex", {file}), {{"cycles", "conflict"},
+                                                     {"CYCLES:u", "conflict"},
+                                                     {"cpu/cycles/", "4:0x11"},
+                                                     {"perf::cycles", "0:0x0"},
+                                                     {"instructions", "0:0x1"}});
+}
+
+TEST(ExtraEvents, JoinThoseOnWhichAnUnknownAmdModelsFamilyAgrees) {
+  const TempDir folder;
+  const auto file = folder.write("mine.json", R"([{"EventName": "mine", "EventCode": "0x11"}])");
+  expect_encodings(with_tables("AuthenticAMD-26-F0-0", {file}),
+                   {{"mine", "4:0x11"}, {"ex_ret_instr", "4:0xc0"}, {"ls_dmnd_fills_from_sys.all", "unknown_cpu"}});
+}
+
 }  // namespace
 }  // namespace pmucat::test

@@ -6,6 +6,8 @@
 
 #include <cerrno>
 
+#include "lib/encode/other_model.hpp"
+#include "lib/machine/host_model.hpp"
 #include "tools/cli/diagnostic.hpp"
 
 namespace pmucat::cli {
@@ -25,6 +27,19 @@ void add_tables_option(CommandLine& command_line, std::vector<std::string>& tabl
       "Use the event tables in this tree from Linux, Intel or Arm, or add this JSON file's events; may be repeated");
 }
 
+void add_model_option(CommandLine& command_line, std::string& model) {
+  command_line.option("--model", "MODEL", model, "Use this model's events on a CPU that no table has");
+}
+
+Machine machine_for(const Machine& machine, std::string_view events) {
+  const auto other = encode::other_machine_for(machine, events);
+  if (!other) return machine;
+  const Note note{"other_model",
+                  fmt::format("answering for {}, which the prefix names, and not for this host", other->model())};
+  print_notes(program_invocation_short_name, {&note, 1});
+  return *other;
+}
+
 void MachineFlags::add_to(CommandLine& command_line, std::vector<std::string>* cpus) {
   const auto add_cpu = [&](auto& value) {
     command_line.option("--cpu", "MODEL|CPUID", value,
@@ -38,12 +53,18 @@ void MachineFlags::add_to(CommandLine& command_line, std::vector<std::string>* c
 
 Result<MachineOptions> MachineFlags::options() const {
   MachineOptions result{.cpu = cpu, .sysfs = sysfs};
+  if (!model.empty()) result = {.cpu = model, .sysfs = "/sys"};
   if (!dialect.empty()) result.dialect = dialect == "perf" ? Dialect::perf : Dialect::libpfm;
   if (!tables.empty()) {
     auto opened = open_tables(tables, [](const std::string& text) { print_note(program_invocation_short_name, text); });
     if (!opened) return std::move(opened).error();
     result.tables = *std::move(opened);
   }
+  if (model.empty()) return result;
+  const auto named = Machine::open(result);
+  if (!named) return named.error();
+  if (named->model().empty()) return Error{Code::unknown_cpu, fmt::format("no table has the model '{}'", model)};
+  if (auto same = machine::check_host_is(named->model()); !same) return std::move(same).error();
   return result;
 }
 

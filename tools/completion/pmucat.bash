@@ -21,6 +21,7 @@ _pmucat_placeholder() {
 # Prints the choices for the value of $option, or for an argument if that is empty.
 _pmucat_choices() {
   case $option in
+    --model) _pmucat_list model --models ;;
     --cpu) [[ $tool == *pmu-stat ]] || _pmucat_list model --models ;;
     --pmu) _pmucat_list pmu "${machine[@]}" | sed 'p;s/^uncore_//' ;;
     --topic) _pmucat_list topic "${machine[@]}" && echo metric ;;

@@ -39,6 +39,7 @@ elif [[ -z $option && $tool == *pmu-(stat|trace) ]]; then
 fi
 
 case $option in
+  --model) key=model ;;
   --cpu) [[ $tool == *pmu-stat ]] || key=model ;;
   --pmu | --topic) key=${option#--} ;;
   -e | --event | --events | --across) key=name ;;

@@ -153,7 +153,7 @@ int run(int argc, char** argv) {
   }
   int status = 0;
   PastedLines lines([&](std::string_view raw, Input kind) {
-    if (!answer(*machine, raw, kind, across, format == "json")) status = no_match;
+    if (!answer(cli::machine_for(*machine, raw), raw, kind, across, format == "json")) status = no_match;
   });
   cli::for_each_input(inputs, [&](std::string_view text) { lines.add(text); });
   lines.finish();

@@ -3,7 +3,7 @@ pmucat_tool(pmu-encode c_format.cpp header_alias.cpp header_c.cpp header_cpus.cp
 
 # The C code of `--format header` is kept in C files, and compiled in as strings.
 set(parts "")
-foreach(part base cpu hybrid arm names uncore alias)
+foreach(part base cpu hybrid arm arm_generic names uncore alias)
   file(READ header_runtime/${part}.h code)
   string(APPEND parts "{\"${part}\", R\"runtime(${code})runtime\"},\n")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS header_runtime/${part}.h)

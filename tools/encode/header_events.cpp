@@ -30,7 +30,6 @@ Result<Machine> open_model(MachineOptions options, const std::string& cpu) {
   return Machine::open(options);
 }
 
-/// A CPU whose table is a guess gets the table's codes only if it is asked for by its id.
 Result<Machines> open_chosen(const MachineOptions& options, std::span<const std::string> cpus, Header& header) {
   Machines machines;
   for (const std::string& cpu : cpus) {
@@ -40,10 +39,7 @@ Result<Machines> open_chosen(const MachineOptions& options, std::span<const std:
     if (std::ranges::count(header.rules, model, &CpuRule::model) == 0) {
       return Error{Code::unknown_cpu, fmt::format("no table is for the CPU '{}'; see 'pmu-list --models'", cpu)};
     }
-    for (const Note& note : notes(*machine)) {
-      header.notes.push_back(note.message);
-      for (CpuRule& rule : header.rules) rule.guess &= rule.model != model || note.code != "guessed_table";
-    }
+    for (const Note& note : notes(*machine)) header.notes.push_back(note.message);
     // The header is for the whole model, of which this CPU may lack a PMU.
     machine = open_model(options, model);
     if (!machine) return std::move(machine).error();
@@ -158,6 +154,8 @@ Result<Answers> encode_on_each(const Machines& machines, std::string_view text) 
 
 /// An alias that no table knows may be a later kernel's. On x86's core PMUs, it is more likely a typo.
 bool may_be_unknown_alias(const SysfsAlias& alias, const Answers& answers) {
+  // A wildcard might match aliases that contain one another, and a header's encodings are for summing.
+  if (alias.alias.find_first_of("*?[") != std::string::npos) return false;
   return alias.pmus != "*" && !alias.pmus.starts_with("cpu") && !alias.pmus.starts_with("default_core ") &&
          !alias.pmus.starts_with("software ") && !alias.alias.starts_with("unc_") && answers.refusing.empty();
 }

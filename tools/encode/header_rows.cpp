@@ -42,7 +42,9 @@ std::string finder_of(const ModelEncoding& on_model) {
   const Encoding& encoding = on_model.encoding;
   if (!encoding.core) return encoding.type ? "" : "uncore";
   // A CPU that is not listed may be an Arm one.
-  if (encoding.pmu.starts_with("armv") || on_model.model == other_model) return "arm";
+  if (encoding.pmu.starts_with("armv") || on_model.model == other_model) {
+    return encoding.type == PERF_TYPE_HARDWARE ? "arm_generic" : "arm";
+  }
   // The kernel has named the core PMUs of hybrid CPUs alike since it first had them.
   const bool hybrid = encoding.generic_type || encoding.pmu.starts_with("cpu_");
   return !hybrid && (encoding.type || encoding.accepts_raw) ? "" : "hybrid";
@@ -139,6 +141,7 @@ RowsText rows_text(const Header& header, const HeaderEvent& event, const std::st
     rows += c_lines(items, "  ");
     if (!models.empty()) text.parts.insert("cpu");
     if (!row.finder.empty()) text.parts.insert(row.finder);
+    if (row.finder == "arm_generic") text.parts.insert("arm");
     if (row.finder == "uncore" || row.finder == "alias") text.parts.insert("names");
   }
   text.code += fmt::format(

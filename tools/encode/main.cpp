@@ -41,7 +41,7 @@ struct Responder {
   std::vector<Note> machine_notes = notes(machine);
 
   void answer(std::string_view event) {
-    auto done = machine.encode_all(event, encodings);
+    auto done = cli::machine_for(machine, event).encode_all(event, encodings);
     if (!done) return refuse(event, done.error());
     std::vector<Note> all_notes = notes(encodings);
     for (const Note& note : machine_notes) {

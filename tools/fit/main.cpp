@@ -28,7 +28,7 @@ std::optional<std::string> joined(const Machine& machine, std::span<const std::s
   std::string events;
   bool refused = false;
   cli::for_each_input(inputs, [&](std::string_view input) {
-    if (const auto encodings = machine.encode_all(input); !encodings) {
+    if (const auto encodings = cli::machine_for(machine, input).encode_all(input); !encodings) {
       cli::print_refusal(tool, json, "event", input, encodings.error());
       refused = true;
     }
@@ -130,8 +130,8 @@ int run(int argc, char** argv) {
   if (!events || !repeated) return cli::wrong_call;
   if (events->empty()) return command_line.refuse("give events, or - to read them from standard input");
   const std::string all = repeated->empty() ? *events : *events + ',' + *repeated;
-  const auto status =
-      answer(*machine, all, events->size(), {state_of(smt), state_of(watchdog), count_in(counters)}, format);
+  const auto status = answer(cli::machine_for(*machine, all), all, events->size(),
+                             {state_of(smt), state_of(watchdog), count_in(counters)}, format);
   if (status) return *status;
   cli::print_refusal(tool, json, "event", status.error().span.length != 0 ? all : "", status.error());
   return cli::wrong_call;

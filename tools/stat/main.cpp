@@ -179,7 +179,7 @@ int count(const Machine& machine, const Options& options) {
 int run_stat(int argc, char** argv) {
   Options options;
   if (const auto status = parse_options(argc, argv, options)) return *status;
-  const auto machine_options = cli::MachineFlags{.tables = options.tables}.options();
+  const auto machine_options = cli::MachineFlags{.model = options.model, .tables = options.tables}.options();
   if (!machine_options) return failed(machine_options.error());
   const auto machine = Machine::open(*machine_options);
   if (!machine) return failed(machine.error());

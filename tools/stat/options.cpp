@@ -105,7 +105,7 @@ Result<void> take_all(const Given& given, Options& options) {
                         given.delay,  given.repeat,    given.separator, options.command};
     if (!std::ranges::all_of(lists, &Words::empty) || given.all_cpus || given.per_cpu || given.per_socket ||
         options.passes || !given.metrics.empty()) {
-      return wrong("--check takes only --format, -o and --tables");
+      return wrong("--check takes only --format, -o, --model and --tables");
     }
     return {};
   }
@@ -135,6 +135,7 @@ std::optional<int> parse_options(int argc, char** argv, Options& options) {
   line.flag("--skip-unsupported", options.counters.skip_unsupported,
             "Mark events that this machine lacks or forbids, and count the rest");
   cli::add_tables_option(line, options.tables);
+  cli::add_model_option(line, options.model);
   line.option("-p,--pid", "PIDS", given.processes, "Count these running processes, with all their threads");
   line.option("-t,--tid", "TIDS", given.threads, "Count these running threads");
   line.flag("-a,--all-cpus", given.all_cpus, "Count everything on every CPU");

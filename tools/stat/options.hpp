@@ -15,6 +15,7 @@ struct Options {
   std::string metrics;
   std::vector<std::string> command;
   std::vector<std::string> tables;
+  std::string model;
   CountersOptions counters;  ///< If it names nothing to count, the command is counted
   Per per = Per::event;
   std::optional<std::chrono::milliseconds> interval;

@@ -62,6 +62,7 @@ std::optional<int> parse_options(int argc, char** argv, trace::Options& options,
   std::string mode;
   line.option("-e,--events", "EVENTS", events, "What to count beside the time; may be given more than once");
   cli::add_tables_option(line, machine.tables);
+  cli::add_model_option(line, machine.model);
   line.option("-o,--output", "DIR", options.dir, "The folder for the trace; it must not hold one");
   line.option("--points", "REGEX", points, "Turn on only the tracepoints whose name has a match");
   line.choice("--mode", {"overwrite", "discard"}, mode,
@@ -73,8 +74,8 @@ std::optional<int> parse_options(int argc, char** argv, trace::Options& options,
   options.events = fmt::to_string(fmt::join(events, ","));
   options.points = fmt::to_string(fmt::join(points, "\\|"));
   if (!mode.empty()) options.mode = mode == "discard" ? trace::Mode::discard : trace::Mode::overwrite;
-  if (!machine.tables.empty() && gives_events(options.points))
-    return line.refuse("with --tables, give the events by -e");
+  if ((!machine.tables.empty() || !machine.model.empty()) && gives_events(options.points))
+    return line.refuse("with --tables or --model, give the events by -e");
   if (options.dir.empty()) return line.refuse("say where the trace goes, as in -o trace");
   if (program.empty()) return line.refuse("give a program to run, as in -- ./forwarder");
   if (sizes.empty()) return std::nullopt;
@@ -94,7 +95,7 @@ Result<std::string> events_for_program(const cli::MachineFlags& flags, const std
   // The failure to open says this better.
   std::erase_if(found, [](const Note& note) { return note.code == "no_core_pmu"; });
   cli::print_notes(tool, found);
-  if (flags.tables.empty()) return events;
+  if (flags.tables.empty() && flags.model.empty()) return events;
   const auto builtin = Machine::open();
   if (!builtin) return builtin.error();
   return for_builtin_tables(*machine, *builtin, events);

@@ -36,8 +36,8 @@ PMUCAT_API pmucat_machine* pmucat_open_with(const pmucat_machine_options* option
 
 PMUCAT_API void pmucat_close(pmucat_machine* machine);
 
-/* Overwrites the `size` bytes at `attr`. A string that gives several attrs fails: see pmucat_encode_all. Use that
- * also to learn of what no field of an attr can say, such as `:P` and `cpu=`. */
+/* Overwrites the `size` bytes at `attr`. A string that gives several attrs fails: see pmucat_encode_all. So does
+ * one that asks for what no field of an attr can say, such as `:P` and `cpu=`. */
 PMUCAT_API int pmucat_encode(const pmucat_machine* machine, const char* event, struct perf_event_attr* attr,
                              size_t size, pmucat_error* error);
 

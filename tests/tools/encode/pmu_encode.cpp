@@ -54,6 +54,15 @@ TEST(PmuEncode, GivesNotesInJsonAndEachOnceOnStandardError) {
   EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
 }
 
+#ifndef __powerpc__
+TEST(PmuEncode, AnswersForTheOneModelThatAPrefixNamesAndSaysSo) {
+  const Outcome outcome = run_tool("pmu-encode", {"--format", "raw", "power10::PM_CYC"});
+  EXPECT_EQ(outcome.out, "r100f0\n");
+  EXPECT_THAT(outcome.err, HasSubstr("answering for power10"));
+  EXPECT_EQ(run_tool("pmu-encode", {"power10::PM_CYC,power9::PM_CYC"}).status, 1);
+}
+#endif
+
 TEST(PmuEncode, ExitsWith2ForAWrongCall) {
   for (const std::vector<std::string>& arguments :
        std::vector<std::vector<std::string>>{{},

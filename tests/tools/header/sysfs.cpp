@@ -1,4 +1,5 @@
 // What a header leaves to the running kernel, and what it will not guess.
+#include "tests/support/encodings.hpp"
 #include "tests/support/fake_sysfs.hpp"
 #include "tests/tools/header/probe.hpp"
 
@@ -47,12 +48,36 @@ TEST(HeaderSysfs, TakesAnArchitecturalEventOnAnyArmCoreThatListsIt) {
   EXPECT_THAT(probe.answers(machines), testing::ContainsRegex("(: armv8_pmuv3_0 .0-1. 0 1 '' 8,.*,17,.*){2}"));
 }
 
-TEST(HeaderSysfs, GivesAGuessedTablesCodesOnlyWhenAskedTo) {
+TEST(HeaderSysfs, GivesAnUnknownAmdModelCodesOnlyIfAModelIsNamed) {
   EXPECT_EQ(Probe(make_header({"ex_ret_brn"}).out).answers("AuthenticAMD-25-F0-0 -"), "ex_ret_brn: -5\n");
-  const Outcome asked = make_header({"--cpu", "AuthenticAMD-25-F0-0", "ex_ret_brn"});
-  EXPECT_THAT(asked.err, testing::HasSubstr("is a guess"));
-  EXPECT_THAT(asked.out, testing::HasSubstr("Note: no table is known"));
-  EXPECT_THAT(Probe(asked.out).answers("AuthenticAMD-25-F0-0 -"), testing::HasSubstr(": cpu "));
+  EXPECT_THAT(Probe(make_header({"ex_ret_brn"}).out).answers("amdzen4 -"), testing::HasSubstr(": cpu "));
+  EXPECT_EQ(make_header({"--cpu", "AuthenticAMD-25-F0-0", "ex_ret_brn"}).status, 2);
+}
+
+TEST(HeaderSysfs, RefusesAWildcardOverAliasesThatMayOverlap) {
+  for (const char* event : {"power/energy-*/", "gadget/bytes*/"}) EXPECT_EQ(make_header({event}).status, 1) << event;
+}
+
+TEST(HeaderSysfs, AndTheLibraryGiveArmCoreTypesTheirOwnCodesBeforeLinux66) {
+  const TempDir root;
+  for (const std::string cpu : {"0", "1"}) {
+    const std::string pmu = "sys/bus/event_source/devices/armv8_pmuv3_" + cpu;
+    root.write(pmu + "/type", "1" + cpu);
+    root.write(pmu + "/cpus", cpu);
+    root.write(pmu + "/format/event", "config:0-15");
+    root.write(pmu + "/events/cpu_cycles", "event=0x0011");
+    root.write("sys/devices/system/cpu/cpu" + cpu + "/regs/identification/midr_el1",
+               cpu == "0" ? "0x410fd050" : "0x410fd0b0");
+  }
+  const std::string sysfs = root.path() / "sys";
+  const Probe probe(make_header({"cycles"}).out);
+  root.write("proc/sys/kernel/osrelease", "6.1.0-37-arm64\n");
+  EXPECT_EQ(encoded(Machine::open({.sysfs = sysfs}).value(), "cycles"), "10:0x11, 11:0x11");
+  EXPECT_THAT(probe.answers("cortex-a55 " + sysfs),
+              testing::ContainsRegex("'' a,0,0,0,..,0,0,0,11,.*'' b,0,0,0,..,0,0,0,11,"));
+  root.write("proc/sys/kernel/osrelease", "6.12.38+deb13-arm64\n");
+  EXPECT_EQ(encoded(Machine::open({.sysfs = sysfs}).value(), "cycles"), "0:0xa00000000, 0:0xb00000000");
+  EXPECT_THAT(probe.answers("cortex-a55 " + sysfs), testing::ContainsRegex("'' 0,0,0,0,..,0,0,0,0,0,0,0,a,"));
 }
 
 }  // namespace

@@ -64,22 +64,14 @@ static inline int pmu_detail_has(const struct pmu_detail_row *row, const char *m
 	return !row->models[0] || strstr(row->models, word);
 }
 
-/* A core type with no CPU online is still in sysfs, but opens no event. */
-static inline int pmu_detail_no_cpus(struct pmu_detail_search *s, const char *pmu)
-{
-	char cpus[1024];
-
-	return pmu_detail_read(s, PMU_DETAIL_PMUS, pmu, "cpus", cpus) && !cpus[0];
-}
-
 /* Adds an encoding, with the type and CPUs of pmu if that is not NULL. */
 static inline int pmu_detail_add(struct pmu_detail_search *s, const struct pmu_detail_row *row,
 				 const char *pmu, int hybrid)
 {
 	struct pmu_encoding *out = &s->out[s->count < s->capacity ? s->count : 0];
 	char text[1024] = "0", *end;
-	int found = !pmu || (!pmu_detail_no_cpus(s, pmu) &&
-			     pmu_detail_read(s, PMU_DETAIL_PMUS, pmu, "type", text));
+	int no_cpus = pmu && pmu_detail_read(s, PMU_DETAIL_PMUS, pmu, "cpus", text) && !text[0];
+	int found = !pmu || (!no_cpus && pmu_detail_read(s, PMU_DETAIL_PMUS, pmu, "type", text));
 	__u64 type = strtoull(text, &end, 10);
 
 	s->if_none = PMU_ABSENT;
