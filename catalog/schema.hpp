@@ -86,7 +86,6 @@ enum class Precise : std::uint8_t { unknown, no, possible, required };
 struct Traits {
   std::uint64_t counters;          ///< Bit N is general counter N, bit 32 + N fixed counter N; 0 if not stated
   std::uint64_t counters_smt_off;  ///< The same with SMT off; 0 if not stated
-  std::uint64_t umask_spill;       ///< Bits in `umask_group` that come with the default of the lowest group instead
   double scale;
   std::uint32_t period;  ///< Suggested sampling period; 0 if none
   Text topic;
@@ -102,8 +101,7 @@ struct Traits {
   Precise precise;
   Origin origin;
   bool deprecated;
-  bool enumerated;   ///< Its umask is a number, not a set of bits: ORed with another such, it gives a third
-  bool doubtful_or;  ///< Like `enumerated`, but programs written for libpfm OR it, so that gets a note and no refusal
+  bool enumerated;  ///< Its umask is no set of independent bits, so it cannot be ORed with another of its group
 
   friend auto operator<=>(const Traits&, const Traits&) = default;
 };

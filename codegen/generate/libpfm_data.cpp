@@ -1,6 +1,7 @@
 #include "codegen/generate/libpfm_data.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "catalog/format.hpp"
 #include "catalog/name.hpp"
@@ -18,8 +19,7 @@ std::vector<LibpfmName> names_in(const RawEvent& raw) {
                     .same = catalog::folded(record["Same"]),
                     .config = {raw.number("Config"), raw.number("Config1")},
                     .extra_field = std::string(record["Field"]),
-                    .excludes = std::string(record["Excludes"]),
-                    .spill = raw.number("Spill")};
+                    .excludes = std::string(record["Excludes"])};
   if (!record["Group"].empty()) shared.group = catalog::parse_field(record["Group"]).value();
   std::vector<LibpfmName> names;
   for (const std::string_view item : split(record["Umasks"])) {
@@ -42,9 +42,18 @@ void move_bits(detail::Field from, detail::Field to, detail::Config& config) {
   if (!detail::deposit(to, value | detail::extract(to, config), config)) throw std::logic_error("Move loses bits");
 }
 
+/// The umask 1 << N becomes N.
+void use_bit_number(LibpfmName& name) {
+  const std::uint64_t number = std::countr_zero(detail::extract(name.group, name.config));
+  name.config[0] = (name.config[0] & ~name.group.mask) | number << std::countr_zero(name.group.mask);
+  name.group = {};
+}
+
 void apply_correction(const RawEvent& correction, LibpfmName& name) {
   name.corrected = true;
   if (correction.record.find("Config") != nullptr) name.config[0] = correction.number("Config");
+  if (correction.record.find("BitNumber") != nullptr) use_bit_number(name);
+  if (const auto bits = catalog::parse_field(correction.record["Clear"])) name.config[bits->word] &= ~bits->mask;
   if (const auto bits = catalog::parse_field(correction.record["Set"])) name.config[bits->word] |= bits->mask;
   const auto fields = split(correction.record["Move"]);
   if (fields.empty()) return;

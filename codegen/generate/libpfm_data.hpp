@@ -19,7 +19,6 @@ struct LibpfmName {
       extra_field;      ///< The field that takes all of `config1`; if empty, its bits go to the fields that hold them
   detail::Field group;  ///< Empty for the `umask` field
   std::string excludes;
-  std::uint64_t spill = 0;
   bool corrected = false;
 };
 

@@ -55,7 +55,6 @@ class NameMerger {
       const bool whole_umask = name.group.mask == 0 || (in_umask && (name.group.mask & 0xff00) == 0xff00);
       event.umask_group = whole_umask ? "" : catalog::to_string(name.group);
       event.umask_excludes = name.excludes;
-      event.umask_spill = name.spill;
       event.unit = pmu["Unit"];
       if (!pmu["Scale"].empty()) event.scale = std::stod(std::string(pmu["Scale"]));
       synonyms_[{prefix + name.same, name.config}].push_back({std::move(event), &name});

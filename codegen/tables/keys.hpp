@@ -33,7 +33,7 @@ inline constexpr FieldKey field_keys[] = {
 inline constexpr std::string_view used_keys =
     "EventName EventCode UMask Unit Counter SampleAfterValue MSRIndex MSRValue Deprecated Enumerated UMaskExt UMask2 "
     "ExtSel Filter FILTER_VALUE CounterType CounterHTOff PEBS Precise CollectPEBSRecord ScaleUnit Compat "
-    "ProgrammingRestriction UMaskGroup DoubtfulOr";
+    "ProgrammingRestriction UMaskGroup";
 
 /// Prose, and keys that are known to have no bearing on an encoding. The importer leaves them out.
 inline constexpr std::string_view unused_keys =

@@ -36,14 +36,12 @@ struct TableEvent {
   std::string refusal;
   std::uint64_t counters = 0;
   std::uint64_t counters_smt_off = 0;
-  std::uint64_t umask_spill = 0;
   double scale = 1;
   std::uint32_t period = 0;
   catalog::Precise precise = catalog::Precise::unknown;
   catalog::Origin origin = catalog::Origin::vendor;
   bool deprecated = false;
   bool enumerated = false;
-  bool doubtful_or = false;
 };
 
 /// See catalog::Table.

@@ -117,7 +117,6 @@ class Packer {
   std::uint32_t traits_index(const TableEvent& event) {
     const catalog::Traits traits{event.counters,
                                  event.counters_smt_off,
-                                 event.umask_spill,
                                  event.scale,
                                  event.period,
                                  text_(event.topic),
@@ -129,8 +128,7 @@ class Packer {
                                  event.precise,
                                  event.origin,
                                  event.deprecated,
-                                 event.enumerated,
-                                 event.doubtful_or};
+                                 event.enumerated};
     const auto [item, is_new] = traits_.try_emplace(traits, size_of(out_.traits));
     if (is_new) out_.traits.push_back(traits);
     return item->second;

@@ -101,8 +101,7 @@ TableEvent read_traits(const RawEvent& raw) {
                    .period = static_cast<std::uint32_t>(raw.number_up_to(UINT32_MAX, "SampleAfterValue")),
                    .precise = read_precise(raw),
                    .deprecated = raw.number("Deprecated") != 0,
-                   .enumerated = raw.number("Enumerated") != 0,
-                   .doubtful_or = raw.number("DoubtfulOr") != 0};
+                   .enumerated = raw.number("Enumerated") != 0};
   if (!event.umask_group.empty() && !catalog::parse_field(event.umask_group)) {
     raw.fail("UMaskGroup", "expected bits, such as config:13-15");
   }

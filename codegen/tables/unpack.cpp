@@ -31,14 +31,12 @@ TableEvent unpack_event(const catalog::Catalog& from, const catalog::Name& name,
                    .refusal = std::string(from.text(traits.refusal)),
                    .counters = traits.counters,
                    .counters_smt_off = traits.counters_smt_off,
-                   .umask_spill = traits.umask_spill,
                    .scale = traits.scale,
                    .period = traits.period,
                    .precise = traits.precise,
                    .origin = traits.origin,
                    .deprecated = traits.deprecated,
-                   .enumerated = traits.enumerated,
-                   .doubtful_or = traits.doubtful_or};
+                   .enumerated = traits.enumerated};
   if (const auto& [offsets, text] = from.descriptions; !offsets.empty()) {
     event.description = text + offsets[&entry - from.entries.data()];
   }

@@ -1,10 +1,11 @@
 # What the short cut runs is compiled for speed, and the rest for size.
 pmucat_unit(encode emit.cpp encode.cpp modifiers.cpp request.cpp settings.cpp short_cut.cpp)
 target_compile_options(pmucat_encode PRIVATE ${pmucat_hot_flags})
-pmucat_small_unit(encode_rest alias_pattern.cpp cpu_term.cpp filters.cpp groups.cpp names.cpp no_effect.cpp other_tools.cpp
-                  portable.cpp prefix.cpp prefix_pmus.cpp resolve.cpp resolve_constant.cpp resolve_name.cpp
-                  resolve_number.cpp resolve_pmu.cpp terms.cpp umasks.cpp uncore_modifiers.cpp unknown_name.cpp
-                  unknown_pmu.cpp unknown_term.cpp)
+pmucat_small_unit(encode_rest alias_pattern.cpp cpu_term.cpp filters.cpp groups.cpp names.cpp no_effect.cpp
+                  other_tools.cpp portable.cpp prefix.cpp prefix_pmus.cpp resolve.cpp resolve_constant.cpp
+                  resolve_name.cpp resolve_number.cpp resolve_pmu.cpp terms.cpp umask_numbers.cpp umask_part.cpp
+                  umask_rules.cpp umask_sums.cpp umasks.cpp uncore_modifiers.cpp unknown_name.cpp unknown_pmu.cpp
+                  unknown_term.cpp)
 pmucat_small_unit(explain canonical.cpp explain.cpp)
 pmucat_small_unit(notes doubtful_units.cpp notes.cpp)
 pmucat_small_unit(table_events table_events.cpp)

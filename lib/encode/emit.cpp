@@ -137,6 +137,12 @@ Result<void> emit_event(const machine::PmuEvent& event, Span span, Encoding& enc
   return {};
 }
 
+Result<void> finish_event(const machine::PmuEvent& event, const Settings& settings, Span span, Encoding& encoding) {
+  const auto apply = event.pmu->core || settings.empty() ? apply_settings : apply_uncore_settings;
+  if (auto done = apply(event, settings, span, encoding); !done) return done;
+  return check_filters(event, span, encoding);
+}
+
 Result<void> emit(const Resolved& resolved, const Request& request, Encodings& out) {
   const syntax::Event& slices = resolved.event;
   if (out.size() + resolved.targets.size() > most_encodings) return too_many_encodings(slices.span);
@@ -146,15 +152,9 @@ Result<void> emit(const Resolved& resolved, const Request& request, Encodings& o
     auto done = emit_event(target.event, name, encoding);
     if (target.portable != 0 && done) done = emit_portable(target, name, encoding);
     if (target.numbers) encode_numbers(*target.numbers, encoding);
-    if (done && !resolved.umasks.empty()) {
-      done = combine_umasks(*target.event.pmu, slices.chain[0], {resolved.umasks.data(), resolved.umasks.size()},
-                            encoding);
-    }
-    const auto apply = target.event.pmu->core || request.settings.empty() ? apply_settings : apply_uncore_settings;
-    if (done) done = apply(target.event, request.settings, name, encoding);
-    if (done) done = check_filters(target.event, name, encoding);
-    for (const Umask& umask : resolved.umasks) {
-      if (done && umask.name != nullptr) done = check_filters(in_table(*target.event.pmu, *umask.name), name, encoding);
+    if (done) {
+      done = resolved.umasks.empty() ? finish_event(target.event, request.settings, name, encoding)
+                                     : emit_umasks(*target.event.pmu, resolved, request.settings, name, encoding);
     }
     if (!done) return done;
     request.apply(encoding);

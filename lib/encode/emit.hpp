@@ -16,6 +16,9 @@ Result<void> emit_event(const machine::PmuEvent& event, Span span, Encoding& enc
 /// Lays the user's settings over that, and fails if an alias's parameter is still without a value.
 Result<void> apply_settings(const machine::PmuEvent& event, const Settings& settings, Span span, Encoding& encoding);
 
+/// Applies the settings, with libpfm's modifiers on an uncore PMU, and fails if a filter is left empty.
+Result<void> finish_event(const machine::PmuEvent& event, const Settings& settings, Span span, Encoding& encoding);
+
 /// The event with nothing asked of it. Empty if the PMU cannot express it.
 [[nodiscard]] std::optional<Encoding> encoding_of(const machine::PmuEvent& event);
 

@@ -23,14 +23,14 @@ constexpr std::uint64_t tor_inserts = 0x35;
 constexpr std::uint64_t tor_occupancy = 0x36;
 
 /// Whether some event of the family has the same code, and sets the field.
-bool family_uses(const machine::Pmu& pmu, const Encoding& encoding, std::uint64_t field_bit) {
+bool family_uses(const machine::Pmu& pmu, std::string_view member, const Encoding& encoding, std::uint64_t field_bit) {
   const auto uses = [&](const catalog::Name& name) {
     if (pmu.find(name) == nullptr) return false;
     const auto other = encoding_of(in_table(pmu, name));
     return other && ((other->config[0] ^ encoding.config[0]) & event_and_umask) == 0 &&
            (other->source.fields & field_bit) != 0;
   };
-  const auto names = names_in_family(pmu, encoding.name.substr(0, encoding.name.find('.')));
+  const auto names = names_in_family(pmu, member.substr(0, member.find('.')));
   const auto first_user = [&] {
     const auto found = std::ranges::find_if(names, uses);
     return found != names.end() ? &*found : nullptr;
@@ -45,13 +45,15 @@ bool uses_register(const machine::PmuEvent& event, std::uint64_t own_fields, con
   const std::uint64_t bit = event.pmu->layout().bit_of(named);
   if ((own_fields & bit) != 0) return true;
   if (named.name == "snoop_rsp") return (encoding.config[0] & 0xff) == snoop_code;
-  // No table says what another code or umask of the user's makes the event.
+  // No table says what another code of the user's makes the event, nor another umask of a driver's alias.
   const auto own = encoding_of(event);
-  if (!own || ((own->config[0] ^ encoding.config[0]) & event_and_umask) != 0) return true;
+  if (!own) return true;
+  const std::uint64_t changed = (own->config[0] ^ encoding.config[0]) & event_and_umask;
+  if ((changed & 0xff) != 0 || (changed != 0 && event.is_alias())) return true;
   // No event has two registers. That, and knowing the bare offcore event, saves going through the largest families.
-  if (own->config[1] != 0) return false;
-  if (encoding.name.starts_with("offcore_response")) return named.name == "offcore_rsp";
-  return family_uses(*event.pmu, encoding, bit);
+  if (changed == 0 && own->config[1] != 0) return (own->source.fields & bit) != 0;
+  if (own->name.starts_with("offcore_response")) return named.name == "offcore_rsp";
+  return family_uses(*event.pmu, own->name, encoding, bit);
 }
 
 }  // namespace

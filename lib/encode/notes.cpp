@@ -102,10 +102,6 @@ class NoteList {
     if (encoding.source.pmu == nullptr) return;
     if (encoding.source.portable != 0) note_portable(encoding);
     if (const catalog::Entry* entry = encode::entry_of(encoding)) note_table(encoding, *entry);
-    if (encoding.source.ored_numbers) {
-      add("doubtful_encoding",
-          subject_of(encoding) + " ORs umasks that are numbers, so it does not count their sum; count them apart");
-    }
     note_refusal(encoding);
     if (!encoding.core) return;
     note_precise(group);

@@ -112,16 +112,13 @@ bool is_umask(const Resolved& resolved, const catalog::Name& name, const Word& w
 Result<void> sort_rest(Words rest, Umasks& umasks, WordList& modifiers, const Resolved& resolved) {
   const machine::System& system = *resolved.system;
   const std::string_view family = resolved.event.chain[0].key;
-  std::array<const catalog::Name*, most_named_umasks> named;
+  std::array<const catalog::Name*, most_umasks> named;
   std::size_t count = 0;
   for (const Word& word : rest) {
     const catalog::Name* name = word.has_value ? nullptr : find_umask(system.catalog(), family, word.key);
     if (name != nullptr && is_umask(resolved, *name, word)) {
       if (std::count(named.data(), named.data() + count, name) != 0) continue;
-      if (count == most_named_umasks) {
-        return Error{Code::too_long, "an event has at most " + std::to_string(most_named_umasks) + " different umasks",
-                     word.span()};
-      }
+      if (count == most_umasks) return too_many_umasks(word.span());
       named[count++] = name;
       umasks.push_back({&word, name});
     } else if (!word.has_value && syntax::has_hex_prefix(word.key) && resolved.prefix_family.empty()) {

@@ -98,9 +98,8 @@ bool agree(const Placement& left, const Placement& right) {
     const char* why = sets_bits ? why_no_effect(event, own_fields, encoding, *placement.named) : nullptr;
     if (why == nullptr) continue;
     const syntax::Word& word = *placement.setting->word;
-    return Error{Code::conflict,
-                 syntax::quoted(encoding.name) + " has no use for " + syntax::quoted(word.key) + ": " + why,
-                 word.span()};
+    const std::string subject = encoding.name.empty() ? "the event of this umask" : syntax::quoted(encoding.name);
+    return Error{Code::conflict, subject + " has no use for " + syntax::quoted(word.key) + ": " + why, word.span()};
   }
   return {};
 }

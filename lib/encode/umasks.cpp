@@ -1,13 +1,14 @@
 #include "lib/encode/umasks.hpp"
 
 #include <algorithm>
-#include <array>
 
-#include "catalog/format.hpp"
 #include "catalog/name.hpp"
 #include "lib/encode/emit.hpp"
+#include "lib/encode/filters.hpp"
 #include "lib/encode/names.hpp"
 #include "lib/encode/no_effect.hpp"
+#include "lib/encode/umask_numbers.hpp"
+#include "lib/encode/umask_sums.hpp"
 #include "lib/syntax/number.hpp"
 #include "lib/syntax/text.hpp"
 
@@ -17,24 +18,8 @@ namespace {
 using machine::NamedField;
 using machine::Pmu;
 
-/// One umask, encoded as if it stood alone.
-struct Part {
-  const Umask* umask = nullptr;
-  detail::Config config{};
-  detail::Field group;     ///< The bits that it selects; see catalog::Traits
-  detail::Field excludes;  ///< Where no other umask may have its group
-  std::uint64_t spill = 0;
-  std::uint64_t fields = 0;
-  bool libpfm_only = false;
-  bool enumerated = false;
-  bool doubtful_or = false;
-};
+using Part = UmaskPart;
 using Parts = boost::container::small_vector<Part, 4>;
-
-detail::Field umask_field(const Pmu& pmu) {
-  const NamedField* named = pmu.layout().find("umask");
-  return named != nullptr ? named->field : detail::Field{};
-}
 
 /// Offcore and front-end events have all their groups in `config1`. An uncore filter there only adds to a umask.
 bool has_umasks_in_register(const Pmu& pmu, const Part& part) { return pmu.core && part.group.word != 0; }
@@ -42,24 +27,6 @@ bool has_umasks_in_register(const Pmu& pmu, const Part& part) { return pmu.core 
 /// Where a number goes.
 detail::Field place_of(const Pmu& pmu, const Part& part) {
   return has_umasks_in_register(pmu, part) ? detail::Field{~std::uint64_t{0}, part.group.word} : umask_field(pmu);
-}
-
-Result<Part> named_part(const Pmu& pmu, const catalog::Name& name, Span span) {
-  const machine::PmuEvent event = in_table(pmu, name);
-  Encoding alone;
-  if (auto done = emit_event(event, span, alone); !done) return std::move(done).error();
-  const catalog::Traits& traits = pmu.catalog.traits_of(*event.entry);
-  const auto field = [&](catalog::Text text, detail::Field otherwise) {
-    return text == 0 ? otherwise : catalog::parse_field(pmu.catalog.text(text)).value();
-  };
-  return Part{.config = alone.config,
-              .group = field(traits.umask_group, umask_field(pmu)),
-              .excludes = field(traits.umask_excludes, {}),
-              .spill = traits.umask_spill,
-              .fields = alone.source.fields,
-              .libpfm_only = traits.origin == catalog::Origin::libpfm,
-              .enumerated = traits.enumerated,
-              .doubtful_or = traits.doubtful_or};
 }
 
 /// The event of the family's name, if it can take a number for a umask; else null.
@@ -103,7 +70,7 @@ const catalog::Name* find_typical(const Pmu& pmu, std::span<const catalog::Name>
 }
 
 /// What the family's events have in common, to go with umasks that are all numbers.
-Result<Part> family_part(const Pmu& pmu, const syntax::Word& family) {
+Result<Part> shared_part(const Pmu& pmu, const syntax::Word& family) {
   const auto names = names_in_family(pmu, family.key);
   const catalog::Name* typical = has_family(pmu, family.key) ? pmu.search_once({names.data(), typical_member, 0},
                                                                                [&] { return find_typical(pmu, names); })
@@ -129,11 +96,7 @@ Result<Part> number_part(const Pmu& pmu, const syntax::Word& word, const Part& e
   return part;
 }
 
-bool has_no_bits(const Part& part) { return (part.config[part.group.word] & part.group.mask) == 0; }
-
-bool overlap(detail::Field left, detail::Field right) {
-  return left.word == right.word && (left.mask & right.mask) != 0;
-}
+bool has_no_bits(const Part& part) { return part.bits_in(part.group) == 0; }
 
 /// Whether the two are the same outside `place` and their groups. A group in `config1` stands for that whole word.
 bool differ_only_in_umasks(detail::Field place, bool with_groups, const Part& left, const Part& right) {
@@ -148,27 +111,25 @@ bool differ_only_in_umasks(detail::Field place, bool with_groups, const Part& le
   return true;
 }
 
-/// Whether the umasks are numbers, not sets of bits, so that ORed they would name a third thing.
+/// Whether the umasks differ in bits that are a number on every Intel PMU of their kind.
 bool are_numbers(const Pmu& pmu, const Part& left, const Part& right) {
   // The number of a fixed or free-running counter.
   if (is_pseudo_code(pmu, left.config[0])) return true;
   // Above the first byte, the umask of Intel's uncore holds opcodes. libpfm's own names have groups to say so.
   const std::uint64_t extension = left.libpfm_only || right.libpfm_only ? 0 : umask_field(pmu).mask >> 32 << 32;
-  if (pmu.name.starts_with("uncore") && ((left.config[0] ^ right.config[0]) & extension) != 0) return true;
-  const auto may_be_number = [](const Part& part) { return part.enumerated || part.umask->name == nullptr; };
-  return (left.enumerated || right.enumerated) && may_be_number(left) && may_be_number(right);
+  return pmu.name.starts_with("uncore") && ((left.config[0] ^ right.config[0]) & extension) != 0;
 }
 
-/// libpfm's refusals hold for its own names. The vendor's must differ in the umask alone, and be sets of bits.
+/// libpfm's refusals hold for its own names. The vendor's must differ in the umask alone.
 Result<void> check_pair(const Pmu& pmu, const Part& earlier, const Part& next) {
   if (earlier.config == next.config) return {};
   const auto refuse = [&](const char* reason) {
     return Error{Code::conflict,
-                 syntax::quoted(next.umask->word->key) + " and " + syntax::quoted(earlier.umask->word->key) + reason +
-                     ", so they cannot be one event; count them apart",
-                 next.umask->word->span()};
+                 syntax::quoted(next.word->key) + " and " + syntax::quoted(earlier.word->key) + reason +
+                     ", so they cannot be one event; count them as separate events",
+                 next.word->span()};
   };
-  const bool named = earlier.umask->name != nullptr && next.umask->name != nullptr;
+  const bool named = earlier.name != nullptr && next.name != nullptr;
   const bool libpfms = earlier.libpfm_only || next.libpfm_only;
   const detail::Field place = named && !libpfms ? umask_field(pmu) : place_of(pmu, earlier);
   if ((pmu.core && next.group.word != place.word) || !differ_only_in_umasks(place, libpfms, earlier, next)) {
@@ -187,17 +148,16 @@ Result<void> add_parts(const Pmu& pmu, std::span<const Umask> umasks, const Part
     auto part =
         umask.name != nullptr ? named_part(pmu, *umask.name, umask.word->span()) : number_part(pmu, *umask.word, event);
     if (!part) return std::move(part).error();
-    part->umask = &umask;
+    part->word = umask.word;
+    const auto is_repeated = [&](const Part& earlier) {
+      return earlier.name == nullptr && earlier.config == part->config;
+    };
+    if (umask.name == nullptr && std::ranges::any_of(parts, is_repeated)) continue;
+    if (parts.size() == most_umasks) return too_many_umasks(umask.word->span());
     for (const Part& earlier : parts) {
       if (auto done = check_pair(pmu, earlier, *part); !done) return done;
     }
-    // Numbers follow no rule, so they are kept as one part, however many there are.
-    const auto numbers = std::ranges::find(parts, nullptr, [](const Part& earlier) { return earlier.umask->name; });
-    if (umask.name != nullptr || numbers == parts.end()) {
-      parts.push_back(*part);
-    } else {
-      numbers->config[part->group.word] |= part->config[part->group.word];
-    }
+    parts.push_back(*part);
   }
   return {};
 }
@@ -209,14 +169,15 @@ detail::Config combine(const Parts& parts) {
       parts, {}, [](const Part& part) { return std::pair(part.group.word, part.group.mask); });
   detail::Config config = highest.config;
   for (const Part& part : parts) config[part.group.word] &= ~part.group.mask;
-  const bool lowest_named = std::ranges::any_of(parts, [](const Part& part) { return (part.group.mask & 1) != 0; });
-  for (const Part& part : parts) {
-    config[part.group.word] |= part.config[part.group.word] & part.group.mask & ~(lowest_named ? part.spill : 0);
-  }
+  for (const Part& part : parts) config[part.group.word] |= part.bits_in(part.group);
   return config;
 }
 
 }  // namespace
+
+Error too_many_umasks(Span span) {
+  return {Code::too_long, "an event has at most " + std::to_string(most_umasks) + " different umasks", span};
+}
 
 bool has_umasks(const Pmu& pmu, std::string_view family, std::span<const Umask> umasks) {
   bool named = false;
@@ -227,20 +188,29 @@ bool has_umasks(const Pmu& pmu, std::string_view family, std::span<const Umask> 
   return named || has_family(pmu, family) || event_without_umasks(pmu, family) != nullptr;
 }
 
-Result<void> combine_umasks(const Pmu& pmu, const syntax::Word& family, std::span<const Umask> umasks,
-                            Encoding& encoding) {
+Result<void> emit_umasks(const Pmu& pmu, const Resolved& resolved, const Settings& settings, Span span,
+                         Encoding& encoding) {
+  const syntax::Word& family = resolved.event.chain[0];
+  const std::span<const Umask> umasks(resolved.umasks.data(), resolved.umasks.size());
   const auto first = std::ranges::find_if(umasks, [](const Umask& umask) { return umask.name != nullptr; });
-  const auto event = first != umasks.end() ? named_part(pmu, *first->name, family.span()) : family_part(pmu, family);
+  const auto event = first != umasks.end() ? named_part(pmu, *first->name, family.span()) : shared_part(pmu, family);
   if (!event) return event.error();
   Parts parts;
   if (auto done = add_parts(pmu, umasks, *event, parts); !done) return done;
-  encoding.source.fields |= event->fields;
+  if (auto done = check_umask_sums(pmu, family.key, {parts.data(), parts.size()}); !done) return done;
   encoding.config = combine(parts);
+  encoding.source.fields |= event->fields;
+  for (const Part& part : parts) encoding.source.fields |= part.fields;
+
+  const machine::PmuEvent named = in_table(pmu, *event->name);
+  auto done = first != umasks.end() ? finish_event(named, settings, span, encoding)
+                                    : finish_as_name(named, family.key, settings, span, encoding);
   for (const Part& part : parts) {
-    encoding.source.fields |= part.fields;
-    encoding.source.ored_numbers |= event->doubtful_or && part.config != encoding.config;
+    if (!done) break;
+    done = part.name != nullptr ? check_filters(in_table(pmu, *part.name), span, encoding)
+                                : check_filters_of_number(pmu, family.key, part, span, encoding);
   }
-  return {};
+  return done;
 }
 
 }  // namespace pmucat::encode

@@ -4,15 +4,19 @@
 #include <pmucat/machine.hpp>
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
 #include "catalog/name.hpp"
+#include "lib/machine/lazy.hpp"
 #include "lib/machine/system.hpp"
 
 namespace pmucat::libpfm {
+
+struct Modifier;
 
 struct Umask {
   std::string name;
@@ -31,6 +35,8 @@ struct Event {
   std::vector<Umask> umasks;
   std::string example;  ///< The name with a umask if it needs one, in the form that takes the most modifiers
   std::vector<const char*> encoded_names;  ///< `Encoding::name` of the event and of each umask, where known
+  using Modifiers = machine::Lazy<std::vector<const Modifier*>>;
+  std::shared_ptr<Modifiers> modifiers = std::make_shared<Modifiers>();  ///< Filled by `modifiers_of`
 };
 
 /// The event in a name such as `uops_issued.any` or `UOPS_ISSUED:ANY`.

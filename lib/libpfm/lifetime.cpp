@@ -16,9 +16,10 @@ constinit std::atomic<const Library*> current{nullptr};
 /// This has the thread that loads the library do so now, and not when memory has run out.
 [[gnu::constructor]] void prepare_to_throw() { [[maybe_unused]] const volatile int count = std::uncaught_exceptions(); }
 
+/// A set-user-ID program ignores the variables, so that its caller cannot choose what it counts.
 Settings settings_from_environment() {
-  const char* forced = std::getenv("LIBPFM_FORCE_PMU");
-  const char* inactive = std::getenv("LIBPFM_ENCODE_INACTIVE");
+  const char* forced = secure_getenv("LIBPFM_FORCE_PMU");
+  const char* inactive = secure_getenv("LIBPFM_ENCODE_INACTIVE");
   // libpfm allows a PMU's own options after a comma.
   const std::string_view name = forced != nullptr ? forced : "";
   return {std::string(catalog::trimmed(name.substr(0, name.find(',')))),

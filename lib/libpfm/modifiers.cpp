@@ -56,9 +56,7 @@ bool is_shown_for(const Modifier& modifier, int os) {
   return os == PFM_OS_PERF_EVENT_EXT || modifier.sets <= (os == PFM_OS_NONE ? Sets::level : Sets::attr);
 }
 
-}  // namespace
-
-std::vector<const Modifier*> modifiers_of(const Library& library, EventId id, int os) {
+std::vector<const Modifier*> try_modifiers(const Library& library, EventId id) {
   const Pmu& pmu = *id.pmu;
   std::string start = pmu.name + "::" + id.event().example + ':';
   // A FREQ_BAND event takes no modifier without its frequency.
@@ -67,7 +65,6 @@ std::vector<const Modifier*> modifiers_of(const Library& library, EventId id, in
   // Trying each is the one way to list just what encodes.
   const auto add = [&](std::span<const Modifier> modifiers) {
     for (const Modifier& modifier : modifiers) {
-      if (!is_shown_for(modifier, os)) continue;
       const std::string text = start + modifier.name + "=1";
       Answer answer;
       if (encode(library, text, PFM_PLM3, answer) == PFM_SUCCESS) taken.push_back(&modifier);
@@ -77,6 +74,15 @@ std::vector<const Modifier*> modifiers_of(const Library& library, EventId id, in
   if (pmu.kind == PmuKind::uncore) add(uncore_fields);
   add(common_modifiers);
   return taken;
+}
+
+}  // namespace
+
+std::vector<const Modifier*> modifiers_of(const Library& library, EventId id, int os) {
+  // A client asks once for each attribute of the event.
+  std::vector<const Modifier*> shown = id.event().modifiers->get([&] { return try_modifiers(library, id); });
+  std::erase_if(shown, [&](const Modifier* modifier) { return !is_shown_for(*modifier, os); });
+  return shown;
 }
 
 }  // namespace pmucat::libpfm

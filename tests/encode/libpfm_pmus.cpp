@@ -120,7 +120,12 @@ TEST(LibpfmUncore, DoesNotCopyLibpfmsFaults) {
   expect_encodings(model("skylakex"),
                    {{"UNC_C_TOR_INSERTS:IA_MISS:OPC0_DRD", "uncore_cha:0x2135 c1=0x4043300000000"},
                     {"UNC_UPI_RXL_BASIC_HDR_MATCH:NCB_OPC_NCWR:FILT_LOCAL", "uncore_upi:0x300000e05"}});
-  expect_encodings(model("sapphirerapids"), {{"spr_unc_imc0::UNC_M_RDB_FULL:RDB_10_ELEM", "unknown_event"}});
+  expect_encodings(model("sapphirerapids"), {{"UNC_M_RDB_FULL:RDB_3_ELEM", "uncore_imc:0x319"},
+                                             {"UNC_M_RDB_FULL:RDB_24_ELEM", "uncore_imc:0x1819"},
+                                             {"UNC_M_RDB_FULL:RDB_1_ELEM:RDB_2_ELEM", "conflict"}});
+  EXPECT_EQ(encoded(model("haswellx"), "UNC_C_RING_BOUNCES:AD_IRQ"),
+            encoded(model("haswellx"), "unc_c_ring_bounces.ad"));
+  EXPECT_EQ(encoded(model("skylakex"), "UNC_C_TOR_INSERTS:IRQ"), encoded(model("skylakex"), "unc_cha_tor_inserts.irq"));
   expect_encodings(model("jaketown"), {{"snbep_unc_pcu::UNC_P_FREQ_TRANS_CYCLES:C3", "unknown_event"}});
 }
 

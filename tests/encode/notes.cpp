@@ -32,18 +32,6 @@ TEST(Notes, SayThatAnUnknownIdIsAKnownOneInDecimal) {
   EXPECT_THAT(notes(model("GenuineIntel-6-143-8")).at(0).message, testing::HasSubstr("sapphirerapids"));
 }
 
-// Intel's tables number Skylake-X's banks 0 to 15, and give each of Ivy Bridge-EP's a bit.
-TEST(Notes, DoubtOredUmasksThatAreNumbers) {
-  for (const char* cpu : {"haswellx", "broadwellx", "broadwellde", "skylakex", "cascadelakex"}) {
-    EXPECT_EQ(note_codes(cpu, "UNC_M_RD_CAS_RANK5:BANK1:BANK2"), "doubtful_encoding") << cpu;
-  }
-  EXPECT_EQ(note_codes("skylakex", "skx_unc_imc0::UNC_M_WR_CAS_RANK0:BANK3:BANK1"), "doubtful_encoding");
-  EXPECT_EQ(note_codes("skylakex", "UNC_M_WR_CAS_RANK0:BANK1:0x2"), "doubtful_encoding");
-  EXPECT_EQ(note_codes("skylakex", "UNC_M_WR_CAS_RANK0:BANK1,UNC_M_WR_CAS_RANK0:BANK1:BANK1,UNC_M_CAS_COUNT:RD:WR"),
-            "");
-  EXPECT_EQ(note_codes("ivytown", "UNC_M_RD_CAS_RANK5:BANK1:BANK2"), "");
-}
-
 TEST(Notes, AskForSlotsAsTheLeaderOfTopdownMetrics) {
   EXPECT_EQ(note_codes("sapphirerapids", "topdown-retiring"), "needs_leader");
   EXPECT_EQ(note_codes("sapphirerapids", "slots,r8000"), "needs_leader");

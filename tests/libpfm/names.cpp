@@ -55,6 +55,27 @@ TEST(LibpfmUmasks, TakeTheDefaultsOfOffcoreGroupsThatAreNotNamed) {
                                        {"OFFCORE_RESPONSE_0:L2_HIT:OUTSTANDING", "conflict"}});
 }
 
+TEST(LibpfmNames, HaveTheVendorsBitsWhereLibpfmsAreWrong) {
+  const std::array<std::array<const char*, 3>, 7> cases = {{
+      {"skylakex", "OFFCORE_RESPONSE_0:DMND_DATA_RD:L3_MISS", "offcore_response.demand_data_rd.l3_miss.any_snoop"},
+      {"goldmont", "OFFCORE_RESPONSE_0:DMND_RFO:L2_HIT", "offcore_response.demand_rfo.l2_hit"},
+      {"silvermont", "OFFCORE_RESPONSE_0:DMND_RFO:SNP_HITM", "offcore_response.demand_rfo.l2_miss.hitm_other_core"},
+      {"knightslanding", "OFFCORE_RESPONSE_0:DMND_RFO:DDR_FAR", "offcore_response.demand_rfo.ddr_far"},
+      {"haswell", "L2_RQSTS:DEMAND_RFO_HIT", "l2_rqsts.rfo_hit"},
+      {"broadwellx", "L2_RQSTS:PF_MISS", "l2_rqsts.l2_pf_miss"},
+      {"bonnell", "BUS_TRANS_MEM", "bus_trans_mem.self"},
+  }};
+  for (const auto& [cpu, libpfms, vendors] : cases) {
+    EXPECT_EQ(encoded(model(cpu), libpfms), attr_text(model(cpu).encode(vendors).value())) << libpfms;
+  }
+}
+
+// Bit 16, ANY_RESPONSE, would match whatever supplier or snoop result is named.
+TEST(LibpfmUmasks, NeverAddAnyResponseToASupplierOrASnoopResult) {
+  expect_encodings(model("skylake"), {{"OFFCORE_RESPONSE_0:DMND_DATA_RD:SNP_HITM", "4:0x1b7 c1=0x103ffe0001"},
+                                      {"OFFCORE_RESPONSE_0:L3_HIT", "4:0x1b7 c1=0x3f801c8007"}});
+}
+
 TEST(LibpfmUmasks, CombineByGroupWithinTheUmaskField) {
   expect_encodings(model("bonnell"),
                    {{"L2_LD:PREFETCH:M_STATE:E_STATE", "4:0x5c29"}, {"L2_LD:ANY:PREFETCH", "conflict"}});

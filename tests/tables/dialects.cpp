@@ -63,7 +63,7 @@ TEST(IntelTree, KnowsWhichUmasksAreNumbers) {
     {"Unit": "iMC", "EventName": "UNC_M_RD_CAS_RANK9.TWO", "EventCode": "0xb0", "UMask": "2"})";
   const Machine machine = with_tables("skylakex", {IntelTree("", uncore, "skylakex").path()});
   EXPECT_EQ(encoded(machine, "unc_p_state:one:two"), "conflict");
-  EXPECT_EQ(notes(machine.encode("unc_m_rd_cas_rank9:one:two").value()).at(0).code, "doubtful_encoding");
+  EXPECT_EQ(encoded(machine, "unc_m_rd_cas_rank9:one:two"), "conflict");
 }
 
 TEST(IntelTree, GivesEachIdTheCoreTypesThatItHas) {

@@ -49,8 +49,7 @@ def record_of(rows: list[Row]) -> Record:
         record["Umasks"] = " ".join(f"{row.name.partition('.')[2]}={(row.bits ^ shared) >> shift:#x}" for row in rows)
     record |= {"Same": first.same} if first.same else {}
     record |= {"Group": field_text(first.group)} if first.group != UMASK_FIELD else {}
-    record |= {"Excludes": field_text(first.excludes)} if first.excludes else {}
-    return record | ({"Spill": hex(first.spill >> 64 or first.spill)} if first.spill else {})
+    return record | ({"Excludes": field_text(first.excludes)} if first.excludes else {})
 
 
 def rows_in(record: Record) -> list[Row]:
@@ -62,7 +61,6 @@ def rows_in(record: Record) -> list[Row]:
         record.get("Same", ""),
         group,
         field_mask(record.get("Excludes", "")),
-        int(record.get("Spill", "0"), 0) << shift,
         record.get("Field", "config1"),
     )
     umasks = [umask.split("=") for umask in record.get("Umasks", "").split()]

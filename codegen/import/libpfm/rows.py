@@ -23,7 +23,6 @@ class Row:
     same: str = ""
     group: int = UMASK_FIELD
     excludes: int = 0
-    spill: int = 0
     extra_field: str = "config1"
 
 
@@ -101,15 +100,9 @@ class Family:
     def excludes(self, umask: Umask) -> int:
         return union([group for group in set(self.groups.values()) if self.refuses(umask, group)])
 
-    def spill(self, umask: Umask) -> int:
-        """The bits of a umask's group that go away once a umask of the lowest group is named as well."""
-        lowest = min(self.alone, key=lambda u: self.groups[u])
-        pair = self.encode(lowest, umask) if self.groups[lowest] != self.groups[umask] else None
-        return self.alone[umask].bits & ~pair.bits & self.groups[umask] if pair else 0
-
     def row(self, name: str, encoded: Encoded, umask: Umask | None = None) -> Row:
         same = encoded.name if encoded.name.upper() != name.upper() and encoded.name.count(".") < 2 else ""
-        combining = (self.groups[umask], self.excludes(umask), self.spill(umask)) if umask else (UMASK_FIELD, 0, 0)
+        combining = (self.groups[umask], self.excludes(umask)) if umask else (UMASK_FIELD, 0)
         return Row(name, encoded.bits, same, *combining, self.extra_field() if encoded.bits >> 64 else "config1")
 
     def rows(self) -> list[Row]:
@@ -160,6 +153,3 @@ class UncoreFamily(Family):
             return opcodes
         is_opcode = umask.name.startswith("OPC") and self.groups[umask] & CONFIG1
         return self.groups[umask] if is_opcode or self.refuses(umask, self.groups[umask]) else 0
-
-    def spill(self, umask: Umask) -> int:
-        return 0

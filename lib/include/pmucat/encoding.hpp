@@ -76,7 +76,6 @@ struct Encoding {
 
   /// For the library's own use.
   struct Source {
-    bool ored_numbers = false;   ///< Its umask is the OR of several that are numbers
     std::uint16_t portable = 0;  ///< The mapping of a portable event; else 0
     const machine::System* system = nullptr;
     const machine::Pmu* pmu = nullptr;
