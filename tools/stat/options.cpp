@@ -150,7 +150,7 @@ std::optional<int> parse_options(int argc, char** argv, Options& options) {
   line.option("-o,--output", "FILE", options.output, "Write to FILE, or for - to standard output, not standard error");
   line.option("-x,--field-separator", "SEP", given.separator, "Print perf's CSV, with SEP between the columns");
   line.choice("--format", {"text", "json"}, given.format, "json prints an object a line");
-  line.flag("--check", options.check, "Say what this machine can count, and what to change");
+  line.flag("--check", options.check, "Say what this machine can count, and if it counts right");
   line.command("COMMAND", options.command, "The command and its arguments");
   if (const auto status = line.parse(argc, argv)) return status;
   if (const auto taken = take_all(given, options); !taken) return line.refuse(taken.error().message);
