@@ -59,7 +59,7 @@ set(generated ${PROJECT_BINARY_DIR}/generated)
 add_custom_command(
   OUTPUT ${generated}/builtin.cpp ${generated}/descriptions.cpp ${generated}/rule_files.cpp ${generated}/counter_rules.cpp
          ${generated}/portable.cpp ${generated}/libpfm_pmus.cpp
-         ${generated}/metrics.cpp ${generated}/cpus.cpp
+         ${generated}/metrics.cpp ${generated}/cpus.cpp ${generated}/alias_parts.cpp
   COMMAND ${generator} ${PROJECT_SOURCE_DIR}/data ${generated} ${generator_flags}
   DEPENDS ${generator} ${table_files}
   COMMENT "Compiling the event tables"
@@ -72,6 +72,8 @@ pmucat_component(libpfm_pmus ${generated}/libpfm_pmus.cpp)
 add_dependencies(pmucat_libpfm_pmus pmucat_builtin)
 pmucat_component(cpus ${generated}/cpus.cpp)
 add_dependencies(pmucat_cpus pmucat_builtin)
+pmucat_component(alias_parts ${generated}/alias_parts.cpp)
+add_dependencies(pmucat_alias_parts pmucat_builtin)
 pmucat_component(counter_rules ${generated}/counter_rules.cpp)
 pmucat_component(portable ${generated}/portable.cpp)
 pmucat_component(metric_tables ${generated}/metrics.cpp)

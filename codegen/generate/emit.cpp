@@ -157,6 +157,19 @@ std::string emit_catalog(const Packed& packed) {
   return catalog_file(data, "const Catalog& builtin() { return all; }");
 }
 
+std::string emit_alias_parts(const Rules& rules) {
+  std::string rows;
+  std::size_t count = 0;
+  for (const Record& alias : rules.driver_aliases) {
+    if (alias["PartOf"].empty()) continue;
+    rows += concat({"{", string_literal(alias["EventName"]), ",", string_literal(alias["PartOf"]), "},\n"});
+    ++count;
+  }
+  return "#include \"catalog/alias_parts.hpp\"\n" +
+         catalog_file(concat({"constexpr std::array<AliasPart, ", std::to_string(count), "> parts{{\n", rows, "}};\n"}),
+                      "std::span<const AliasPart> builtin_alias_parts() { return parts; }");
+}
+
 std::string emit_descriptions(const Packed& packed) {
   return catalog_file(pool_of("description_text", packed.description_text) +
                           array_of("std::uint32_t", "description_offsets", packed.description_offsets),

@@ -18,6 +18,9 @@ namespace pmucat::codegen {
 /// The source file that defines catalog::builtin().
 [[nodiscard]] std::string emit_catalog(const Packed& packed);
 
+/// The source of `builtin_alias_parts`.
+[[nodiscard]] std::string emit_alias_parts(const Rules& rules);
+
 /// The one that defines catalog::builtin_descriptions().
 [[nodiscard]] std::string emit_descriptions(const Packed& packed);
 

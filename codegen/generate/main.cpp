@@ -109,6 +109,7 @@ void generate(const Options& options) {
   write_file(options.output + "/builtin.cpp", emit_catalog(packed));
   write_file(options.output + "/metrics.cpp",
              emit_metrics(gather_metrics(options.data, options.descriptions, options.tables, models, rules)));
+  write_file(options.output + "/alias_parts.cpp", emit_alias_parts(rules));
   write_file(options.output + "/descriptions.cpp", emit_descriptions(packed));
   write_file(options.output + "/libpfm_pmus.cpp", emit_libpfm_pmus(libpfm, models));
   const ModelChoice choice{.some_left_out = !options.models.empty(), .other_tables = !options.tables.empty()};

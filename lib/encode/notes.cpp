@@ -24,8 +24,8 @@ std::string subject_of(const Encoding& encoding) {
 }
 
 std::string guess_message(const machine::System& system) {
-  return "no table is known to be for " + system.cpu() + ", so that of " + system.description() +
-         " is a guess, and its codes may be wrong here; --tables loads a newer one";
+  return "no table has " + system.cpu() + ", so it gets only the events on which " + system.family_text() +
+         " agree; that they hold for the whole family is a guess";
 }
 
 /// Whether the encoding has the event code and umask of one of its PMU's aliases.
@@ -114,7 +114,7 @@ class NoteList {
 
   void note_table(const Encoding& encoding, catalog::Entry entry) {
     const machine::System* system = encoding.source.system;
-    if (system != nullptr && system->table_is_guess()) add("guessed_table", guess_message(*system));
+    if (system != nullptr && !system->family().empty()) add("guessed_table", guess_message(*system));
     const machine::Pmu& pmu = *encoding.source.pmu;
     if (pmu.folder.empty() && pmu.catalog.tables[entry.table].no_driver) {
       add("not_in_driver", "Linux's driver has no PMU " + pmu.name + " on this CPU, so its events will not open");
@@ -201,7 +201,7 @@ std::vector<Note> notes(std::span<const Encoding> encodings) {
 std::vector<Note> notes(const Machine& machine) {
   const machine::System& system = machine::System::of(machine);
   std::vector<Note> all;
-  if (system.table_is_guess()) all.push_back({"guessed_table", guess_message(system)});
+  if (!system.family().empty()) all.push_back({"guessed_table", guess_message(system)});
   if (const std::string hint = system.models().empty() ? machine::hint_for_id(system.cpu()) : ""; !hint.empty()) {
     all.push_back({"doubtful_cpu_id", "no table has " + system.cpu() + "; " + hint});
   }

@@ -38,7 +38,6 @@ class System {
   [[nodiscard]] std::optional<catalog::Arch> arch() const;
   /// If no table has the CPU but some have its family, their models. The CPU gets the events on which they all agree.
   [[nodiscard]] const std::vector<const catalog::Model*>& family() const { return family_; }
-  [[nodiscard]] bool table_is_guess() const { return !family_.empty(); }
   /// For messages: "amdzen5 and amdzen6".
   [[nodiscard]] std::string family_text() const;
   /// Where the table is from, and when: "Linux 7.3.8 of 2026-12-06". For a CPU with no table, that of the compiled-in

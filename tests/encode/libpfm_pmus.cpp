@@ -1,5 +1,6 @@
 // libpfm's names for PMUs, its uncore umasks and modifiers, and its names for generic events.
 // The numbers are those of libpfm 4.13.0+git106, except where a test says that libpfm is wrong.
+#include "lib/encode/other_model.hpp"
 #include "tests/support/encodings.hpp"
 #include "tests/support/fake_sysfs.hpp"
 
@@ -56,9 +57,12 @@ TEST(LibpfmPrefix, NeedsNoSysfs) {
 TEST(LibpfmPrefix, ChoosesTheModelIfTheUserHasNot) {
   const FakeSysfs empty;
   const Machine host = Machine::open({.sysfs = empty.path()}).value();
+  const auto encoded_for_prefix = [&](const char* event) {
+    return encoded(encode::other_machine_for(host, event).value_or(host), event);
+  };
   // Two architectures, so that at least one is not this host's.
-  const bool x86 = encoded(host, "knl_unc_cha3::UNC_H_RING_BOUNCES_VERT:BL") == "uncore_cha_3:0x4a0";
-  const bool arm = encoded(host, "tx2_dmc0::UNC_DMC_READS") == "uncore_dmc_0:0xf";
+  const bool x86 = encoded_for_prefix("knl_unc_cha3::UNC_H_RING_BOUNCES_VERT:BL") == "uncore_cha_3:0x4a0";
+  const bool arm = encoded_for_prefix("tx2_dmc0::UNC_DMC_READS") == "uncore_dmc_0:0xf";
   EXPECT_TRUE(x86 || host.model() == "knightslanding");
   EXPECT_TRUE(arm || host.model() == "thunderx2");
 }
