@@ -48,9 +48,12 @@ Error absent_pmu(const machine::System& system, const catalog::Table& table, std
       subject.empty() ? system.description() + " has " + pmu : syntax::quoted(subject) + " counts on " + pmu;
   if (table.no_driver) return {Code::pmu_absent, need + ", but Linux's driver has no such PMU on this CPU", span};
   const std::string which = table.compat != 0 ? " with the identifier " + std::string(catalog.text(table.compat)) : "";
+  const char* cause = table.core
+                          ? "Linux is older than the CPU, no core of that type is online, or a virtual machine hides it"
+                          : "it needs its driver loaded, and virtual machines seldom have it";
   return {Code::pmu_absent,
           need + ", but this kernel shows no such PMU" + which + " in " + system.sysfs() +
-              "/bus/event_source/devices: it needs its driver loaded, and virtual machines seldom have it",
+              "/bus/event_source/devices: " + cause,
           span};
 }
 
