@@ -9,13 +9,17 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS models)
 file(STRINGS models every_model REGEX "^model ")
 list(TRANSFORM every_model REPLACE "^model ([^ ]+) .*" "\\1")
 
-# pmucat_x86_vm_test(NAME SOURCES FILE... MODELS MODEL... [PROGRAMS TARGET...] [ENVIRONMENT VARIABLE=VALUE...])
+# pmucat_x86_vm_test(NAME [ANY_KERNEL] SOURCES FILE... MODELS MODEL... [PROGRAMS TARGET...] [ENVIRONMENT VARIABLE=VALUE...])
 #
 # Builds x86_NAME_test, and runs it as root in one VM for each model, as the CTest tests x86_NAME.MODEL. The test finds
-# PROGRAMS in its working directory and PATH. ENVIRONMENT holds the settings that the script x86-vm lists.
+# PROGRAMS in its working directory and PATH. ENVIRONMENT holds the settings that the script x86-vm lists. Without
+# ANY_KERNEL, it skips on a kernel that is older than the model.
 function(pmucat_x86_vm_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;MODELS;PROGRAMS;ENVIRONMENT")
+  cmake_parse_arguments(PARSE_ARGV 1 arg ANY_KERNEL "" "SOURCES;MODELS;PROGRAMS;ENVIRONMENT")
   set(program x86_${name}_test)
+  if(NOT arg_ANY_KERNEL)
+    list(APPEND arg_SOURCES ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/known_cpu.cpp)
+  endif()
   pmucat_test_program(${program} EXCLUDE_FROM_ALL ${arg_SOURCES})
   target_include_directories(${program} SYSTEM PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kernel)
   add_dependencies(x86_vm_tests ${program})
@@ -31,11 +35,11 @@ function(pmucat_x86_vm_test name)
     add_test(NAME x86_${name}.${model} CONFIGURATIONS x86-vm
              COMMAND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/x86-vm ${model} $<TARGET_FILE:${program}>)
     set_tests_properties(x86_${name}.${model} PROPERTIES LABELS x86-vm FIXTURES_REQUIRED x86_kernel
-                                                         ENVIRONMENT "${arg_ENVIRONMENT}")
+                                                         SKIP_RETURN_CODE 77 ENVIRONMENT "${arg_ENVIRONMENT}")
   endforeach()
 endfunction()
 
-pmucat_x86_vm_test(events SOURCES events_test.cpp sysfs_test.cpp MODELS ${every_model})
+pmucat_x86_vm_test(events ANY_KERNEL SOURCES events_test.cpp sysfs_test.cpp MODELS ${every_model})
 
 add_executable(work EXCLUDE_FROM_ALL work.c)
 pmucat_generated_header(vm_events.h "cycles/name=generic/u" "portable::branches/name=portable/u"
@@ -52,7 +56,8 @@ pmucat_x86_vm_test(fit SOURCES fit_test.cpp MODELS ${every_model})
 foreach(model haswell skylakex)
   add_test(NAME x86_fit.${model}-smt-off CONFIGURATIONS x86-vm
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/x86-vm ${model} $<TARGET_FILE:x86_fit_test>)
-  set_tests_properties(x86_fit.${model}-smt-off PROPERTIES LABELS x86-vm ENVIRONMENT X86_VM_SMT=off)
+  set_tests_properties(x86_fit.${model}-smt-off PROPERTIES LABELS x86-vm FIXTURES_REQUIRED x86_kernel
+                                                           ENVIRONMENT X86_VM_SMT=off)
 endforeach()
 
 pmucat_x86_vm_test(check SOURCES check_test.cpp PROGRAMS pmu-stat MODELS skylakex arrowlake-h amdzen4)

@@ -183,6 +183,8 @@ std::string Driver::difference(const std::string& text, const EventInfo& event) 
 
   const Outcome outcome = run(encoding);
   if (has_note(encoding, "not_in_driver")) return outcome.failure.empty() ? "counts, but a note says it will not" : "";
+  // A driver that does not know the CPU has no codes for the generic cache events.
+  if (encoding.type == PERF_TYPE_HW_CACHE && !driver_knows_cpu()) return "";
   if (!outcome.failure.empty()) return outcome.failure;
   // The driver chooses the bits of a generic event.
   return is_generic(*event.encoding) ? "" : wrong_bits(*event.encoding, outcome);
@@ -190,39 +192,47 @@ std::string Driver::difference(const std::string& text, const EventInfo& event) 
 
 void Driver::expect_agreement(const std::vector<EventInfo>& events) const {
   ASSERT_FALSE(events.empty());
+  const bool knows_cpu = driver_knows_cpu();
   int known = 0;
+  int refused = 0;
   for (const EventInfo& event : events) {
     const bool has_pmu = event.name.find('/') != std::string::npos;
-    const std::string text = has_pmu || event.pmu == "cpu" ? event.name : event.pmu + "/" + event.name + "/";
+    const std::string text =
+        has_pmu || event.pmu == "cpu" || !knows_cpu ? event.name : event.pmu + "/" + event.name + "/";
     const std::string found = difference(text, event);
     if (found.empty()) continue;
-    if (is_known_difference(event.pmu, event.name)) {
+    // Such a driver lacks fields and core types. pmucat may refuse an event there, but not change its bits.
+    if (!knows_cpu && found.starts_with("refused")) {
+      ++refused;
+    } else if (is_known_difference(event.pmu, event.name)) {
       ++known;
     } else {
       ADD_FAILURE() << vm_model() << ' ' << text << ": " << found;
     }
   }
-  std::cout << events.size() << " events, " << known << " known differences\n";
+  std::cout << events.size() << " events, " << known << " known differences, " << refused
+            << " too new for the driver\n";
 }
 
-/// The catalogue's events on those PMUs that the VM has: generic events, aliases and the vendor's names.
-std::vector<EventInfo> events_of(const Machine& catalogue) {
-  const std::vector<std::string> pmus = simulated_pmus();
-  std::vector<EventInfo> events = list_events(catalogue).value();
-  std::erase_if(events, [&](const EventInfo& event) {
-    return !event.encoding || std::ranges::count(pmus, event.pmu == "amd_umc" ? "amd_umc_0" : event.pmu) == 0;
-  });
-  return events;
+bool is_in_vm(std::string_view pmu) {
+  static const std::vector<std::string> pmus = simulated_pmus();
+  static const bool knows_cpu = driver_knows_cpu();
+  if (pmu.starts_with("cpu") && !knows_cpu) return true;  // One PMU stands for every core type.
+  return std::ranges::count(pmus, pmu == "amd_umc" ? "amd_umc_0" : pmu) != 0;
 }
 
-TEST_F(Driver, ProgramsTheCataloguesBitsForEveryEvent) { expect_agreement(events_of(catalogue_)); }
+// Generic events, aliases and the vendor's names.
+TEST_F(Driver, ProgramsTheCataloguesBitsForEveryEvent) {
+  std::vector<EventInfo> events = list_events(catalogue_).value();
+  std::erase_if(events, [](const EventInfo& event) { return !is_in_vm(event.pmu); });
+  expect_agreement(events);
+}
 
 TEST_F(Driver, ProgramsTheCataloguesBitsForEveryPortableEvent) {
-  const std::vector<std::string> pmus = simulated_pmus();
   std::vector<EventInfo> events;
   const std::vector<PortableInfo> portables = list_portable(catalogue_).value();
   for (const PortableInfo& portable : portables) {
-    if (!portable.encoding || std::ranges::count(pmus, portable.pmu) == 0) continue;
+    if (!portable.encoding || !is_in_vm(portable.pmu)) continue;
     events.push_back(
         {.name = std::string(portable.name), .pmu = std::string(portable.pmu), .encoding = portable.encoding});
   }

@@ -14,6 +14,7 @@ namespace pmucat::test {
 struct KnownDifference {
   const char* models;
   const char* names;
+  bool only_on_older_kernels = false;  ///< Before 7.3
 };
 
 inline constexpr KnownDifference known_differences[] = {
@@ -28,10 +29,20 @@ inline constexpr KnownDifference known_differences[] = {
     {"arrowlake-h", "cpu_core/metrics_clear"},
     // Linux has no table of this PMU's events, so pmucat has no built-in layout for it.
     {"amdzen6", "amd_df/*"},
+    // pmucat refuses these on any machine: the first counts nothing without a value for offcore_rsp, and the table's
+    // bits for the others would count something that their names do not say.
+    {"@(haswell|skylakex)", "cpu/offcore_response"},
+    {"amdzen6", "cpu/@(fp_ret_sse_avx_ops.@(packed|scalar)_half_flops|l2_request_g2.all)"},
+
+    // Linux 6.12 allows only bits 0-37 of Gracemont's offcore registers, so these two fail when they are opened.
+    {"alderlake", "cpu_atom/ocr.@(full|partial)_streaming_wr.any_response", true},
+    // Linux 6.12 does not have these fields yet, so pmucat refuses them there.
+    {"lunarlake", "@(cpu_core/metrics_clear|cpu_atom/acr_mask)", true},
 };
 
 inline bool is_known_difference(const std::string& pmu, const std::string& name) {
   const auto matches = [&](const KnownDifference& known) {
+    if (known.only_on_older_kernels && !kernel_before(7, 3)) return false;
     return fnmatch(known.models, vm_model().c_str(), FNM_EXTMATCH) == 0 &&
            fnmatch(known.names, (pmu + '/' + name).c_str(), FNM_EXTMATCH) == 0;
   };

@@ -42,6 +42,10 @@ void expect_same(const Texts& built_in, const Texts& driver, const std::string& 
 
 class Sysfs : public testing::Test {
  protected:
+  void SetUp() override {
+    if (!driver_knows_cpu()) GTEST_SKIP() << "needs a kernel that knows this CPU";
+  }
+
   Machine host_ = Machine::open().value();
   Machine built_in_ = model(std::string(host_.cpu()));
 };

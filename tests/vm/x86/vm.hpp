@@ -31,6 +31,14 @@ inline bool kernel_before(int major, int minor) {
 
 inline std::filesystem::path pmu_folder(const std::string& pmu) { return "/sys/bus/event_source/devices/" + pmu; }
 
+/// False if Linux is older than the Intel CPU. It then shows one PMU, `cpu`, with only the architectural fields and
+/// events.
+inline bool driver_knows_cpu() {
+  std::string name;
+  std::ifstream(pmu_folder("cpu") / "caps/pmu_name") >> name;
+  return !name.starts_with("generic_arch");
+}
+
 /// The PMUs that count in this VM, with one instance of amd_umc. A core type that has no CPUs is left out.
 inline std::vector<std::string> simulated_pmus() {
   std::vector<std::string> pmus;
