@@ -8,7 +8,7 @@
 int main(int argc, char** argv) try {
   const auto machine = pmucat::Machine::open().value();
   const auto plan = pmucat::MetricPlan::make(machine, argc > 1 ? argv[1] : "ipc", {.user_only = true}).value();
-  const auto group = pmucat::Group::open(machine, plan.events()).value();
+  const auto group = pmucat::Group::open(plan.encodings()).value();
 
   std::vector<std::uint64_t> counts(group.size());
   if (!group.read_all(counts)) return 1;

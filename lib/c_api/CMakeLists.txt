@@ -3,7 +3,7 @@ pmucat_component(c_api error.cpp group.cpp group_events.cpp list_search.cpp trac
 pmucat_component(c_api_reads group_reads.cpp)
 pmucat_unit(c_api_encode encodings.cpp machine.cpp)
 pmucat_small_unit(c_api_explain encoding_views.cpp notes.cpp suggestions.cpp)
-pmucat_small_unit(c_api_open group_encodings.cpp select.cpp)
+pmucat_small_unit(c_api_open group_encodings.cpp)
 pmucat_small_unit(c_api_explore cpu_rules.cpp decode.cpp explain.cpp fit.cpp list.cpp plan.cpp)
 pmucat_small_unit(c_api_count counters.cpp)
 pmucat_small_unit(c_api_metrics metric_list.cpp metric_plan.cpp)

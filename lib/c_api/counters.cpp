@@ -114,7 +114,7 @@ pmucat_counters* pmucat_counters_open_encodings(const pmucat_encodings* encoding
     if (encodings == nullptr) return c_api::null_argument("encodings");
     const auto wanted = c_api::counters_options_of(options, size);
     if (!wanted) return wanted.error();
-    return Counters::open(encodings->machine, encodings->all_bound(), encodings->events, *wanted);
+    return Counters::open(encodings->to_open(), *wanted);
   });
 }
 

@@ -43,7 +43,7 @@ const pmucat_cpu_rule* pmucat_cpu_rule_list_at(const pmucat_cpu_rule_list* list,
 pmucat_pmu_rule* pmucat_encodings_pmu_rule(const pmucat_encodings* encodings, size_t index, pmucat_error* error) {
   return pmucat::c_api::handle_of<OwnedPmuRule>(error, [&]() -> pmucat::Result<pmucat::PmuRule> {
     if (auto checked = pmucat::c_api::check_encoding_index(encodings, index); !checked) return checked.error();
-    return pmucat::pmu_rule(encodings->all[index]);
+    return pmucat::pmu_rule(encodings->events[index]);
   });
 }
 

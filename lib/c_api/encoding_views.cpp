@@ -7,12 +7,12 @@
 namespace {
 
 /// An Encoding's strings are NUL-terminated.
-pmucat_encoding view_of(const pmucat::Encoding& encoding, std::string_view events, pmucat_encodings::Views& views) {
+pmucat_encoding view_of(const pmucat::Encoding& encoding, std::string_view label, pmucat_encodings::Views& views) {
   return {.pmu = encoding.pmu.data(),
           .cpus = encoding.cpus.data(),
           .name = encoding.name.data(),
-          .label = views.keep(events.substr(encoding.label.offset, encoding.label.length)),
-          .canonical = views.keep(pmucat::canonical({&encoding, 1}, events)),
+          .label = views.keep(label),
+          .canonical = views.keep(pmucat::canonical(encoding, label)),
           .unit = encoding.unit.data(),
           .scale = encoding.scale,
           .suggested_period = encoding.suggested_period,
@@ -48,8 +48,8 @@ pmucat_encoding view_of(const pmucat::Encoding& encoding, std::string_view event
 const pmucat_encodings::Views* pmucat_encodings::described() const noexcept {
   return pmucat::c_api::made_once(views, [&] {
     auto made = std::make_shared<Views>();
-    for (const pmucat::Encoding& encoding : all) made->add(view_of(encoding, events, *made));
-    made->canonical = pmucat::canonical(span(), events);
+    for (const pmucat::Encoding& encoding : events) made->add(view_of(encoding, events.label_of(encoding), *made));
+    made->canonical = pmucat::canonical(events);
     return made;
   });
 }
@@ -69,7 +69,7 @@ const char* pmucat_encodings_raw_codes(const pmucat_encodings* encodings, pmucat
     if (encodings == nullptr) return pmucat::c_api::null_argument("encodings");
     const auto* views = encodings->described();
     if (views == nullptr) throw std::bad_alloc();
-    const auto& codes = views->raw_codes.get([&] { return pmucat::raw_codes(encodings->span(), encodings->events); });
+    const auto& codes = views->raw_codes.get([&] { return pmucat::raw_codes(encodings->events); });
     if (!codes) return codes.error();
     text = codes->c_str();
     return {};

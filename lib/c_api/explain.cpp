@@ -28,7 +28,7 @@ pmucat_explanation* explanation_by(decltype(&pmucat::explain) explain, const pmu
                                    pmucat_error* error) {
   const auto body = [&]() -> pmucat::Result<pmucat::Explanation> {
     if (auto checked = pmucat::c_api::check_encoding_index(encodings, index); !checked) return checked.error();
-    return explain(encodings->all[index]);
+    return explain(encodings->events[index]);
   };
   return pmucat::c_api::list_of<pmucat_explanation>(error, body, fill_explanation);
 }

@@ -74,7 +74,7 @@ pmucat_fit_result* pmucat_fit_encodings(const pmucat_encodings* encodings, const
     if (encodings == nullptr) return pmucat::c_api::null_argument("encodings");
     const auto wanted = pmucat::c_api::read_fit_options(options, size);
     if (!wanted) return wanted.error();
-    return pmucat::fit(encodings->machine, encodings->span(), encodings->events, *wanted);
+    return pmucat::fit(encodings->events, *wanted);
   };
   return pmucat::c_api::list_of<pmucat_fit_result>(error, body, pmucat::c_api::fill_fit);
 }

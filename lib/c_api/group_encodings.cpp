@@ -5,7 +5,7 @@
 pmucat_group* pmucat_group_open_encodings(const pmucat_encodings* encodings, pmucat_error* error) {
   return pmucat::c_api::handle_of<pmucat_group>(error, [&]() -> pmucat::Result<pmucat::Group> {
     if (encodings == nullptr) return pmucat::c_api::null_argument("encodings");
-    return pmucat::Group::open(encodings->all_bound(), encodings->events);
+    return pmucat::Group::open(encodings->to_open());
   });
 }
 
@@ -22,7 +22,7 @@ int pmucat_open_counter(const pmucat_encodings* encodings, size_t index, pid_t p
                                        .leader = leader,
                                        .inherit = (flags & PMUCAT_COUNTER_INHERIT) != 0,
                                        .enable_on_exec = (flags & PMUCAT_COUNTER_ENABLE_ON_EXEC) != 0};
-    auto opened = pmucat::open_counter(encodings->bound(index), target);
+    auto opened = pmucat::open_counter(encodings->to_open()[index], target);
     if (!opened) return std::move(opened).error();
     *fd = *opened;
     return {};

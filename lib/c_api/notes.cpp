@@ -21,7 +21,7 @@ const pmucat_note* note_on(const Subject& subject, const pmucat::c_api::OnDemand
 }  // namespace
 
 const pmucat_note* pmucat_encodings_note(const pmucat_encodings* encodings, size_t index) {
-  return encodings != nullptr ? note_on(encodings->span(), encodings->notes, index) : nullptr;
+  return encodings != nullptr ? note_on(encodings->events, encodings->notes, index) : nullptr;
 }
 
 const pmucat_note* pmucat_machine_note(const pmucat_machine* machine, size_t index) {

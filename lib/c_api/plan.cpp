@@ -41,8 +41,7 @@ pmucat::Result<pmucat::PlanOptions> plan_options_of(const pmucat_plan_options* c
   return options;
 }
 
-void fill_plan(pmucat_plan_result& result, pmucat::Plan& made, const pmucat::Machine& machine,
-               std::string_view events) {
+void fill_plan(pmucat_plan_result& result, pmucat::Plan& made) {
   const pmucat::Plan& plan = result.plan = std::move(made);
   result.verdict = {.fits = static_cast<pmucat_fits>(plan.fits),
                     .reason = plan.reason.c_str(),
@@ -51,8 +50,8 @@ void fill_plan(pmucat_plan_result& result, pmucat::Plan& made, const pmucat::Mac
                     .smt = plan.smt,
                     .watchdog = plan.watchdog};
   for (const pmucat::PlannedRun& run : plan.runs) {
-    pmucat_encodings& encodings = result.encodings.emplace_back(machine, events);
-    encodings.all.assign(run.encodings.begin(), run.encodings.end());
+    pmucat_encodings& encodings = result.encodings.emplace_back();
+    encodings.events = run.encodings;
     const auto& groups = result.groups.emplace_back(pmucat::c_api::event_sets_of(run.groups));
     result.add({&encodings, run.events.c_str(), run.as_written.c_str(), groups.data(), groups.size()});
   }
@@ -70,9 +69,7 @@ pmucat_plan_result* pmucat_plan(const pmucat_machine* machine, const char* event
     if (!wanted) return wanted.error();
     return pmucat::plan(machine->machine, events, *wanted);
   };
-  return pmucat::c_api::list_of<pmucat_plan_result>(error, body, [&](pmucat_plan_result& result, pmucat::Plan& plan) {
-    fill_plan(result, plan, machine->machine, events);
-  });
+  return pmucat::c_api::list_of<pmucat_plan_result>(error, body, fill_plan);
 }
 
 pmucat_plan_result* pmucat_plan_encodings(const pmucat_encodings* encodings, const pmucat_plan_options* options,
@@ -81,11 +78,9 @@ pmucat_plan_result* pmucat_plan_encodings(const pmucat_encodings* encodings, con
     if (encodings == nullptr) return pmucat::c_api::null_argument("encodings");
     const auto wanted = plan_options_of(options, size);
     if (!wanted) return wanted.error();
-    return pmucat::plan(encodings->machine, encodings->span(), encodings->events, *wanted);
+    return pmucat::plan(encodings->events, *wanted);
   };
-  return pmucat::c_api::list_of<pmucat_plan_result>(error, body, [&](pmucat_plan_result& result, pmucat::Plan& plan) {
-    fill_plan(result, plan, encodings->machine, encodings->events);
-  });
+  return pmucat::c_api::list_of<pmucat_plan_result>(error, body, fill_plan);
 }
 
 void pmucat_plan_result_free(pmucat_plan_result* result) { delete result; }

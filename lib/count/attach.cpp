@@ -31,7 +31,8 @@ CpuSet reach_of(const Members& members, const Request& request) {
   const auto keep = [&](std::string_view list) {
     if (!list.empty()) cpus &= machine::parse_cpu_list(list).value_or(CpuSet());
   };
-  for (const auto& [encoding, event] : members) {
+  for (const Member& member : members) {
+    const Encoding& encoding = member.encoding;
     if (encoding.cpu) keep(std::to_string(*encoding.cpu));
     keep(encoding.cpu_list);
     // An uncore PMU can be opened on any one CPU of its package. On several it would count several times.
@@ -56,7 +57,7 @@ Member leading(Member member, const Member& leader) {
 /// Whether a group has too many events for the counters that are free. The kernel accepts one that would fit an empty
 /// PMU, and then never runs it if the NMI watchdog holds a counter.
 bool is_too_large(const Request& request, Members members) {
-  const auto verdict = fit(request.machine, encodings_of(members), request.events);
+  const auto verdict = fit(events_of(members, request.events));
   if (verdict && verdict->fits == Fits::no) return true;
 
   // The tables may not know this PMU, or what else uses it. A pinned group that cannot run reads as lost.
@@ -180,7 +181,7 @@ class Attempt {
   [[nodiscard]] Error explained(Error error, const KernelGroup& group) const {
     if (error.code == Code::too_many_events && error.system_error == EINVAL) {
       error.message =
-          explain_group_failure(request_.machine, request_.events, encodings_of(group.members), Failure::too_large);
+          explain_group_failure(events_of(group.members, request_.events), Failure::too_large);
     } else if (error.system_error == EMFILE) {
       const std::size_t each = group.follows_threads ? threads_.size() : request_.cpus.count();
       error.message += " to about " + std::to_string(result_.events.size() * each) + " more than the program needs";
@@ -224,6 +225,7 @@ class Attempt {
     }
     for (std::size_t i = 0; i < is_open.size(); ++i) {
       ReportedEvent& event = result_.events[i];
+      if (event.kind != Event::Kind::counter) continue;
       // One core type may have none of the CPUs asked for, as long as another has.
       if (!is_open[i] && !event.skipped) {
         event.skipped = {Code::out_of_range, "none of its CPUs is online and among those to count"};

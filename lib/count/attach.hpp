@@ -6,8 +6,7 @@
 namespace pmucat::count {
 
 struct Request {
-  Machine machine;  ///< Owns the strings of the encodings
-  std::string events;
+  Events events;
   CountersOptions options;
   CpuSet cpus;  ///< Those of the options, or else all that are online
   CpuSet online;

@@ -2,7 +2,6 @@
 #include <pmucat/counters.hpp>
 
 #include <algorithm>
-#include <chrono>
 #include <mutex>
 #include <tuple>
 
@@ -15,13 +14,18 @@ using count::KernelGroup;
 
 // The clocks start last, and are paused and read first, so that a group which kept the PMU never has less time.
 struct __attribute__((visibility("hidden"))) Counters::State {
-  using Clock = std::chrono::steady_clock;
+  explicit State(count::Request wanted)
+      : request(std::move(wanted)),
+        awaits_exec(request.starts_at_exec()),
+        stopwatch(std::ranges::any_of(request.events.list(), is_cpu_time) ? &request.options : nullptr) {}
 
-  explicit State(count::Request wanted) : request(std::move(wanted)), awaits_exec(request.starts_at_exec()) {}
+  static bool is_cpu_time(const Event& event) {
+    return event.kind == Event::Kind::user_time || event.kind == Event::Kind::system_time;
+  }
 
   ~State() {
     // Closing alone would leave the groups on the PMU for as long as a forked child has the descriptors.
-    if (getpid() != owner || !started) return;
+    if (getpid() != owner || !stopwatch.is_running()) return;
     for (const KernelGroup& group : attached.groups) std::ignore = group.set_enabled(false);
   }
 
@@ -48,7 +52,7 @@ struct __attribute__((visibility("hidden"))) Counters::State {
   }
 
   Result<void> start() {
-    if (started) return {};
+    if (stopwatch.is_running()) return {};
     for (const KernelGroup& group : attached.groups) {
       if (group.follows_threads && awaits_exec) continue;
       if (auto done = group.set_enabled(true); !done) return done;
@@ -57,13 +61,12 @@ struct __attribute__((visibility("hidden"))) Counters::State {
       if (auto done = set_clocks_enabled(true); !done) return done;
     }
     awaits_exec = false;
-    started = Clock::now();
+    stopwatch.start();
     return {};
   }
 
   Result<void> pause() {
-    counted = time_counted();
-    started.reset();
+    stopwatch.pause();
     awaits_exec = false;
     if (auto done = set_clocks_enabled(false); !done) return done;
     for (const KernelGroup& group : attached.groups) {
@@ -78,6 +81,7 @@ struct __attribute__((visibility("hidden"))) Counters::State {
   }
 
   Result<void> update() {
+    elapsed = stopwatch.total();
     if (attached.clock) {
       if (auto done = attached.clock->update(); !done) return done;
     }
@@ -98,17 +102,13 @@ struct __attribute__((visibility("hidden"))) Counters::State {
 
   void take_as_zero() {
     for (KernelGroup& group : attached.groups) group.at_reset = group.now;
+    elapsed_at_reset = elapsed;
   }
 
   Result<std::vector<Reading>> read(Per per) {
-    const auto least_enabled = static_cast<std::uint64_t>(time_counted().count());
     if (auto done = update(); !done) return std::move(done).error();
     if (auto done = count::locate(attached.groups, per); !done) return std::move(done).error();
-    return count::readings_of(request, attached, per, {exec && exec->missed(), least_enabled});
-  }
-
-  [[nodiscard]] std::chrono::nanoseconds time_counted() const {
-    return started ? counted + (Clock::now() - *started) : counted;
+    return count::readings_of(request, attached, per, {exec && exec->missed(), static_cast<std::uint64_t>(elapsed.duration), elapsed - elapsed_at_reset});
   }
 
   const count::Request request;
@@ -117,8 +117,9 @@ struct __attribute__((visibility("hidden"))) Counters::State {
   count::Attached attached;
   std::optional<count::ExecWatch> exec;
   bool awaits_exec;
-  std::optional<Clock::time_point> started;  ///< Empty while paused
-  std::chrono::nanoseconds counted{};        ///< Before `started`
+  count::Stopwatch stopwatch;
+  count::Elapsed elapsed;  ///< At the last update
+  count::Elapsed elapsed_at_reset;
 };
 
 Result<Counters> Counters::open(std::string_view events, const CountersOptions& options) {
@@ -128,22 +129,21 @@ Result<Counters> Counters::open(std::string_view events, const CountersOptions& 
 }
 
 Result<Counters> Counters::open(const Machine& machine, std::string_view events, const CountersOptions& options) {
-  const auto encodings = machine.encode_all(events);
-  if (!encodings) return encodings.error();
-  return open(machine, *encodings, events, options);
+  const auto parsed = Events::parse(machine, events, {.skip_unsupported = options.skip_unsupported});
+  if (!parsed) return parsed.error();
+  return open(*parsed, options);
 }
 
-Result<Counters> Counters::open(const Machine& machine, std::span<const Encoding> encodings, std::string_view events,
-                                const CountersOptions& options) {
+Result<Counters> Counters::open(const Events& events, const CountersOptions& options) {
   if (auto valid = count::check_options(options); !valid) return std::move(valid).error();
-  const auto layout = count::layout_of(encodings, events);
+  const auto layout = count::layout_of(events);
   if (!layout) return layout.error();
   const auto online = count::online_cpus();
   if (!online) return online.error();
   const auto cpus = count::chosen_cpus(options.cpus, *online);
   if (!cpus) return cpus.error();
 
-  auto state = std::make_unique<State>(count::Request{machine, std::string(events), options, *cpus, *online});
+  auto state = std::make_unique<State>(count::Request{events, count::with_own_thread_named(options), *cpus, *online});
   if (options.command != 0) state->exec.emplace(options.command);
   auto attached = count::attach(state->request, *layout);
   if (!attached) return std::move(attached).error();

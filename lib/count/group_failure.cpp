@@ -6,11 +6,10 @@ namespace pmucat::count {
 namespace {
 
 /// What pmu-fit says against the group on its PMU; empty if it says nothing.
-std::string reason_from_tables(const Machine& machine, std::string_view events, std::span<const Encoding> members,
-                               Failure failure) {
+std::string reason_from_tables(const Events& group, Failure failure) {
   // The kernel tries a new group on an empty PMU, so the watchdog is not why it refused one.
   const auto result =
-      fit(machine, members, events, {.watchdog = failure == Failure::too_large ? std::optional(false) : std::nullopt});
+      fit(group, {.watchdog = failure == Failure::too_large ? std::optional(false) : std::nullopt});
   return result && result->fits == Fits::no ? result->reason : "";
 }
 
@@ -28,10 +27,9 @@ std::string general_reason(Failure failure) {
 
 }  // namespace
 
-std::string explain_group_failure(const Machine& machine, std::string_view events, std::span<const Encoding> members,
-                                  Failure failure) {
-  const std::string subject = members.size() == 1 ? "it" : "its group of " + std::to_string(members.size());
-  const std::string reason = reason_from_tables(machine, events, members, failure);
+std::string explain_group_failure(const Events& group, Failure failure) {
+  const std::string subject = group.size() == 1 ? "it" : "its group of " + std::to_string(group.size());
+  const std::string reason = reason_from_tables(group, failure);
   if (reason.empty()) return subject + general_reason(failure);
   return subject + " does not fit: " + reason + "; split the group as pmu-fit shows" +
          (failure == Failure::too_large ? ", or add :W after its braces" : "");

@@ -4,7 +4,7 @@
 #include <pmucat/group.hpp>
 
 #include "lib/count/estimate.hpp"
-#include "lib/count/events.hpp"
+#include "lib/count/layout.hpp"
 #include "lib/count/target.hpp"
 
 namespace pmucat::count {

@@ -29,7 +29,7 @@ std::vector<Parts> parts_of_events(const Attached& attached) {
   for (const KernelGroup& group : attached.groups) {
     const std::size_t reach = group.cpu < 0 ? number_of(group.reach) : 0;
     for (std::size_t i = 0; i < group.members.size(); ++i) {
-      const auto& [encoding, event] = group.members[i];
+      const auto& [encoding, event, position] = group.members[i];
       // A software event in braces is repeated for each uncore instance, and must count once.
       const bool is_new = encoding.per_package && !group.follows_threads
                               ? seen.emplace(event, encoding.pmu, encoding.name, -1, *group.package, 0).second
@@ -65,7 +65,7 @@ std::string why_not_counted(const Request& request, const Parts& parts, bool los
                                 return lost ? sample.lost : sample.running == 0;
                               })->group;
   if (lost && !group.pinned()) return offline_reason(group.cpu);
-  return explain_group_failure(request.machine, request.events, encodings_of(group.members),
+  return explain_group_failure(events_of(group.members, request.events),
                                lost ? Failure::lost : Failure::never_ran);
 }
 
@@ -133,6 +133,19 @@ Reading sum_of(const Request& request, const Attached& attached, const ReportedE
   return reading;
 }
 
+Reading time_reading(const ReportedEvent& event, const Elapsed& elapsed) {
+  Reading reading = blank_reading(event);
+  if (event.kind == Event::Kind::duration_time) {
+    reading.value = elapsed.duration;
+  } else if (elapsed.used) {
+    reading.value = event.kind == Event::Kind::user_time ? elapsed.used->user : elapsed.used->system;
+  } else {
+    reading.reason = "it is known only of processes and threads that still exist, and not of CPUs";
+  }
+  reading.count = reading.enabled = reading.running = static_cast<std::uint64_t>(reading.value.value_or(0));
+  return reading;
+}
+
 }  // namespace
 
 Result<void> locate(std::vector<KernelGroup>& groups, Per per) {
@@ -163,6 +176,7 @@ std::vector<Reading> readings_of(const Request& request, const Attached& attache
       reading.reason = event.skipped->message;
       continue;
     }
+    if (event.kind != Event::Kind::counter) readings.push_back(time_reading(event, circumstances.elapsed));
     std::map<int, Parts> places;
     for (const Part& part : parts[i]) places[place_of(*part.group, per)].push_back(part);
     for (const auto& [place, parts_there] : places) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/count/attach.hpp"
+#include "lib/count/stopwatch.hpp"
 
 namespace pmucat::count {
 
@@ -9,6 +10,7 @@ namespace pmucat::count {
 struct Circumstances {
   bool missed_command = false;
   std::uint64_t least_enabled = 0;  ///< Nanoseconds since the open for which the counters were surely started
+  Elapsed elapsed;  ///< Since the last reset
 };
 
 /// Finds the package of each group that `readings_of` needs one for.

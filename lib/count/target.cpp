@@ -52,6 +52,11 @@ Result<void> check_options(const CountersOptions& options) {
   return {};
 }
 
+CountersOptions with_own_thread_named(CountersOptions options) {
+  std::ranges::replace(options.threads, 0, static_cast<pid_t>(syscall(SYS_gettid)));
+  return options;
+}
+
 Result<Threads> threads_of(const CountersOptions& options) {
   if (!options.cpus.empty()) return Threads{};
   if (options.command != 0) return Threads{{options.command, options.command}};
@@ -60,9 +65,7 @@ Result<Threads> threads_of(const CountersOptions& options) {
   for (const pid_t process : names_none ? std::vector<pid_t>{0} : options.processes) {
     if (auto added = add_threads_of(process, threads); !added) return std::move(added).error();
   }
-  for (const pid_t thread : options.threads) {
-    threads.emplace(thread != 0 ? thread : static_cast<pid_t>(syscall(SYS_gettid)), thread);
-  }
+  for (const pid_t thread : options.threads) threads.emplace(thread, thread);
   return threads;
 }
 

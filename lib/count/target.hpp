@@ -14,6 +14,9 @@ using machine::CpuSet;
 
 Result<void> check_options(const CountersOptions& options);
 
+/// With the calling thread's id in the place of 0, which means another thread when another thread reads.
+[[nodiscard]] CountersOptions with_own_thread_named(CountersOptions options);
+
 /// Each thread that is to be counted, with the id in the options that stands for it.
 using Threads = std::map<pid_t, pid_t>;
 

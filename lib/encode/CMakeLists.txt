@@ -9,3 +9,5 @@ pmucat_small_unit(encode_rest alias_pattern.cpp cpu_term.cpp filters.cpp groups.
 pmucat_small_unit(explain canonical.cpp explain.cpp)
 pmucat_small_unit(notes doubtful_units.cpp notes.cpp)
 pmucat_small_unit(table_events table_events.cpp)
+pmucat_small_unit(events events.cpp)
+pmucat_small_unit(parse_events parse_events.cpp)

@@ -124,8 +124,7 @@ std::string obstacle_to_raw(const Encoding& encoding) {
   return others.terms.empty() ? "" : "it needs " + others.terms.front();
 }
 
-std::string write_list(std::span<const Encoding> encodings, std::string_view events,
-                       Spelling (*spell_one)(const Encoding&)) {
+std::string write_list(const Events& encodings, Spelling (*spell_one)(const Encoding&)) {
   const auto is_member = [&](std::size_t i) {
     return i > 0 && i < encodings.size() && encodings[i].leader_index == encodings[i - 1].leader_index;
   };
@@ -133,7 +132,7 @@ std::string write_list(std::span<const Encoding> encodings, std::string_view eve
   for (std::size_t i = 0; i < encodings.size(); ++i) {
     if (i > 0) text += ',';
     if (!is_member(i) && is_member(i + 1)) text += '{';
-    text += encode::write_event(spell_one(encodings[i]), encodings[i], events);
+    text += encode::write_event(spell_one(encodings[i]), encodings[i], encodings.label_of(encodings[i]));
     if (is_member(i) && !is_member(i + 1)) text += '}';
   }
   return text;
@@ -141,7 +140,7 @@ std::string write_list(std::span<const Encoding> encodings, std::string_view eve
 
 }  // namespace
 
-std::string encode::write_event(Spelling spelling, const Encoding& encoding, std::string_view events) {
+std::string encode::write_event(Spelling spelling, const Encoding& encoding, std::string_view label) {
   std::vector<std::string>& terms = spelling.terms;
   if (encoding.sample_period != 0 || encoding.freq) {
     terms.push_back((encoding.freq ? "freq=" : "period=") + std::to_string(encoding.sample_period));
@@ -150,9 +149,7 @@ std::string encode::write_event(Spelling spelling, const Encoding& encoding, std
   if (encoding.cpu) terms.push_back("cpu=" + std::to_string(*encoding.cpu));
   for (const std::string_view range : syntax::split(encoding.cpu_list, ","))
     terms.push_back("cpu=" + std::string(range));
-  if (encoding.label != Span{} && encoding.label.offset <= events.size()) {
-    terms.push_back(label_term(events.substr(encoding.label.offset, encoding.label.length)));
-  }
+  if (!label.empty()) terms.push_back(label_term(label));
   const std::string modifiers = letters_of(encoding);
   // After a slash, the letters are perf's in every dialect.
   const machine::System* system = encoding.source.system;
@@ -164,20 +161,16 @@ std::string encode::write_event(Spelling spelling, const Encoding& encoding, std
   return text + '/' + modifiers;
 }
 
-std::string canonical(const Encoding& encoding) { return encode::write_event(spell(encoding), encoding); }
+std::string canonical(const Encoding& encoding, std::string_view label) { return encode::write_event(spell(encoding), encoding, label); }
 
-std::string canonical(std::span<const Encoding> encodings) { return canonical(encodings, {}); }
+std::string canonical(const Events& events) { return write_list(events, spell); }
 
-std::string canonical(std::span<const Encoding> encodings, std::string_view events) {
-  return write_list(encodings, events, spell);
-}
-
-Result<std::string> raw_codes(std::span<const Encoding> encodings, std::string_view events) {
-  for (const Encoding& encoding : encodings) {
+Result<std::string> raw_codes(const Events& events) {
+  for (const Encoding& encoding : events) {
     const std::string reason = obstacle_to_raw(encoding);
     if (!reason.empty()) return Error{Code::unsupported, "the event has no raw code, since " + reason, encoding.span};
   }
-  return write_list(encodings, events, spell_raw);
+  return write_list(events, spell_raw);
 }
 
 }  // namespace pmucat

@@ -159,7 +159,8 @@ Result<void> emit(const Resolved& resolved, const Request& request, Encodings& o
     if (!done) return done;
     request.apply(encoding);
     encoding.span = slices.span;
-    encoding.event_index = slices.index;
+    encoding.event_index = slices.index + target.event_offset;
+    encoding.source.pattern = resolved.pattern;
     encoding.leader_index = out.size() - 1;
     encoding.source.system = resolved.system;
   }

@@ -16,59 +16,61 @@ namespace {
 
 using machine::System;
 
-/// `group` is what the event's braces ask of it, or null. `count` is the number of events so far, to which a wildcard
-/// may add several.
-Result<void> encode_event(const System& system, syntax::Event event, const Request* group, std::size_t& count,
-                          Encodings& out) {
-  event.index = count;
-  Resolved resolved(system, event);
+/// What the events of one string are encoded with.
+struct Context {
+  const System& system;
+  const Excuse* excuse;
+  std::size_t events = 0;  ///< How many there have been. A wildcard may stand for several
+};
+
+/// `group` is what the event's braces ask of it, or null.
+Result<void> encode_event(Context& context, syntax::Event event, const Request* group, Encodings& out) {
+  event.index = context.events++;
+  const std::size_t before = out.size();
+  Resolved resolved(context.system, event);
   Request request;
-  const std::size_t first = out.size();
   auto done = resolve(resolved);
   if (done) done = read_request(resolved, group, request);
   if (done) done = emit(resolved, request, out);
-  if (!done) return with_likeliest_cause(resolved, std::move(done));
-  for (std::size_t i = 0; resolved.pattern != Span{} && i < resolved.targets.size(); ++i) {
-    out[first + i].event_index += resolved.targets[i].event_offset;
-    out[first + i].source.pattern = resolved.pattern;
+  if (done) {
+    context.events += resolved.targets.back().event_offset;
+    return {};
   }
-  count += resolved.targets.back().event_offset + 1;
+  Error error = with_likeliest_cause(resolved, std::move(done)).error();
+  if (context.excuse == nullptr || !(*context.excuse)(event, error)) return error;
+  out.resize(before);
   return {};
 }
 
-[[gnu::cold]] Result<void> encode_group(const System& system, const syntax::EventList& list, const syntax::Item& item,
-                                        std::size_t& count, Encodings& out) {
+Result<void> encode_group(Context& context, const syntax::EventList& list, const syntax::Item& item, Encodings& out) {
   Request group;
-  if (auto done = read_group_request(item.modifiers, system.options().dialect, group); !done) return done;
+  if (auto done = read_group_request(item.modifiers, context.system.options().dialect, group); !done) return done;
   Encodings members;
   for (std::size_t i = 0; i < item.event_count; ++i) {
-    if (auto done = encode_event(system, list.event(item.first_event + i), &group, count, members); !done) return done;
+    if (auto done = encode_event(context, list.event(item.first_event + i), &group, members); !done) return done;
   }
   return form_groups({members.data(), members.size()}, group, out);
 }
 
-[[gnu::noinline]] Result<void> encode_parsed(const System& system, std::string_view text, Encodings& out) {
+Result<void> encode_list(Context context, std::string_view text, Encodings& out) {
   syntax::EventList list;
   if (auto done = list.parse(text); !done) return with_metric_spelling(text, std::move(done));
-  std::size_t count = 0;
   for (std::size_t i = 0; i < list.item_count(); ++i) {
     const syntax::Item item = list.item(i);
-    auto done = item.group ? encode_group(system, list, item, count, out)
-                           : encode_event(system, list.event(item.first_event), nullptr, count, out);
+    auto done = item.group ? encode_group(context, list, item, out)
+                           : encode_event(context, list.event(item.first_event), nullptr, out);
     if (!done) return done;
   }
   return {};
 }
 
-/// On a host that no table has, the model that a prefix names is taken for the whole string.
-[[gnu::cold, gnu::noinline]] Result<void> retry_as_named_model(const System& system, std::string_view text,
-                                                               Result<void> failure, Encodings& out) {
+/// On a host that no table has, a prefix such as `amdzen6::` may say which model the host is, for the whole string.
+Result<const System*> system_for(const System& system, std::string_view text) {
   const std::string_view model = system.models().empty() ? other_model_in(system, text) : "";
-  if (model.empty() || !machine::check_cpu_is(system.cpu(), model)) return failure;
+  if (model.empty() || !machine::check_cpu_is(system.cpu(), model)) return &system;
   const auto named = system.machine_for(model, system.sysfs());
   if (!named) return named.error();
-  out.clear();
-  return encode_parsed(System::of(*named), text, out);
+  return &System::of(*named);
 }
 
 }  // namespace
@@ -90,11 +92,11 @@ Error too_many_encodings(Span span) {
   return {Code::too_long, "the string gives more than " + std::to_string(most_encodings) + " encodings", span};
 }
 
-[[gnu::flatten]] Result<void> encode_string(const System& system, std::string_view text, Encodings& out) try {
+[[gnu::flatten]] Result<void> encode_string(const System& system, std::string_view text, Encodings& out, const Excuse* excuse) try {
   if (encode_short_cut(system, text, out)) return {};
-  auto done = encode_parsed(system, text, out);
-  if (!done) done = retry_as_named_model(system, text, std::move(done), out);
-  return done;
+  const auto chosen = system_for(system, text);
+  if (!chosen) return chosen.error();
+  return encode_list({**chosen, excuse}, text, out);
 } catch (const machine::ReadFailure& failure) {
   return failure.error;
 }
@@ -107,18 +109,10 @@ Result<Encoding> Machine::encode(std::string_view events) const {
   return all.front();
 }
 
-Result<std::vector<Encoding>> Machine::encode_all(std::string_view events) const {
-  std::vector<Encoding> encodings;
-  if (auto done = encode_all(events, encodings); !done) return std::move(done).error();
-  return encodings;
-}
-
-Result<void> Machine::encode_all(std::string_view events, std::vector<Encoding>& encodings) const {
-  encodings.clear();
-  encode::Encodings all;
-  auto done = encode::encode_string(*system_, events, all);
-  if (done) encodings.assign(all.begin(), all.end());
-  return done;
+Result<Events> Machine::encode_all(std::string_view events) const {
+  auto state = std::make_shared<encode::EventsState>(this, events);
+  if (auto done = encode::encode_string(*system_, events, state->encodings); !done) return std::move(done).error();
+  return encode::EventsState::share(std::move(state));
 }
 
 }  // namespace pmucat

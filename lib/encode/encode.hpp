@@ -5,23 +5,25 @@
 //          --emit-----> encodings
 #pragma once
 
-#include <pmucat/encoding.hpp>
-
-#include <boost/container/small_vector.hpp>
+#include <functional>
 #include <span>
 #include <string_view>
 
+#include "lib/encode/events.hpp"
 #include "lib/machine/system.hpp"
+#include "lib/syntax/parse.hpp"
 
 namespace pmucat::encode {
 
 /// Wildcards multiply: a string that gives more is `too_long`.
 inline constexpr std::size_t most_encodings = std::size_t{1} << 17;
 
-using Encodings = boost::container::small_vector<Encoding, 3>;
+/// Is told of an event that does not encode, and may reword the error. If it returns true, the event is left out.
+using Excuse = std::function<bool(const syntax::Event&, Error&)>;
 
 /// Every caller enters here. `out` starts empty, and is of no use after a failure.
-Result<void> encode_string(const machine::System& system, std::string_view text, Encodings& out);
+Result<void> encode_string(const machine::System& system, std::string_view text, Encodings& out,
+ const Excuse* excuse = nullptr);
 
 [[nodiscard, gnu::cold]] Error too_many_encodings(Span span);
 [[nodiscard, gnu::cold]] Error several_encodings(std::string_view text, const Encodings& all);

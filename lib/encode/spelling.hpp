@@ -15,7 +15,7 @@ struct Spelling {
 };
 
 /// The whole event: `spelling`, which gives the config words, with all else that the encoding asks.
-/// `events` is the string that was encoded, for its `name=`; with an empty one that is left out.
-[[nodiscard]] std::string write_event(Spelling spelling, const Encoding& encoding, std::string_view events = {});
+/// A `label` becomes its `name=` term.
+[[nodiscard]] std::string write_event(Spelling spelling, const Encoding& encoding, std::string_view label = {});
 
 }  // namespace pmucat::encode

@@ -274,7 +274,7 @@ bool may_be_tracepoint(const System& system, syntax::Words name) {
 /// What else the user may have meant by a name that is near no event.
 std::string hint_for(const System& system, syntax::Words name) {
   const std::string_view text = syntax::text_of(name);
-  if (is_tool_event(text)) return ": perf gives that itself, with no counter";
+  if (is_tool_event(text)) return ": it is read from a clock and has no encoding; Counters and pmu-stat count it";
   if (name.size() == 1 && syntax::is_raw_code("r" + std::string(text)))
     return "; a raw code is written as r" + std::string(text.substr(syntax::has_hex_prefix(text) ? 2 : 0, 16));
   if (machine::has_wildcard(text))

@@ -58,21 +58,20 @@ Fit judge_events(std::span<const WrittenEvent> events, const Settled& settled) {
 }  // namespace
 }  // namespace fitting
 
-Result<Fit> fit(const Machine& machine, std::span<const Encoding> encodings, std::string_view events,
-                const FitOptions& options) try {
-  const auto settled = fitting::settle_conditions(machine, options);
-  if (!settled) return settled.error();
-  const auto written = fitting::written_events(encodings, events, max_fit_events);
+Result<Fit> fit(const Events& events, const FitOptions& options) try {
+  const auto written = fitting::written_events(events, max_fit_events);
   if (!written) return written.error();
+  const auto settled = fitting::settle_conditions(*events.machine(), options);
+  if (!settled) return settled.error();
   return fitting::judge_events(*written, *settled);
 } catch (const machine::ReadFailure& failure) {
   return failure.error;
 }
 
 Result<Fit> fit(const Machine& machine, std::string_view events, const FitOptions& options) {
-  const auto encodings = machine.encode_all(events);
-  if (!encodings) return encodings.error();
-  return fit(machine, *encodings, events, options);
+  const auto parsed = Events::parse(machine, events);
+  if (!parsed) return parsed.error();
+  return fit(*parsed, options);
 }
 
 }  // namespace pmucat

@@ -12,6 +12,7 @@
 #include "lib/encode/modifiers.hpp"
 #include "lib/machine/generic.hpp"
 #include "lib/machine/system.hpp"
+#include "lib/syntax/event_text.hpp"
 #include "lib/syntax/number.hpp"
 
 namespace pmucat::fitting {
@@ -39,54 +40,41 @@ bool is_perfs_name(std::string_view word, const Encoding& encoding) {
          (entry == nullptr || encoding.source.pmu->catalog.traits_of(*entry).origin != catalog::Origin::libpfm);
 }
 
-bool is_perfs_term(std::string_view term, const Encoding& encoding) {
+bool is_perfs_term(const syntax::Word& term, const Encoding& encoding) {
   constexpr std::array<std::string_view, 11> common = {"config", "config1", "config2",   "config3", "config4", "cpu",
                                                        "period", "freq",    "metric-id", "percore", "name"};
-  const std::string_view key = term.substr(0, term.find('='));
-  const auto* field = encoding.source.pmu->layout().find(key);
-  return (field != nullptr && field->name == key) || std::ranges::count(common, key) != 0 ||
-         is_perfs_name(term, encoding);
+  const auto* field = encoding.source.pmu->layout().find(term.key);
+  return (field != nullptr && field->name == term.key) || std::ranges::count(common, term.key) != 0 ||
+         is_perfs_name(term.text(), encoding);
 }
 
 /// It says no where it is in doubt, since a canonical string is always right.
-bool is_perfs_spelling(std::string_view text, const Encoding& encoding) {
-  if (has_any_of(text, " \t\r\n") || text.find("::") != std::string_view::npos) return false;
-  if (encoding.bp_type != 0) return text.starts_with("mem:");
-  const std::size_t colon = text.find(':');
-  const bool tracepoint = encoding.type == PERF_TYPE_TRACEPOINT && !encoding.name.empty();
-  const std::string_view head = text.substr(0, text.find_first_of(":/", tracepoint ? colon + 1 : 0));
-  const std::string_view rest = text.substr(head.size());
-  const bool has_terms = rest.starts_with('/');
-
-  const std::string_view letters = rest.empty() ? rest : rest.substr(has_terms ? rest.rfind('/') + 1 : 1);
-  if (letters.find_first_not_of("ukhIGHpPSDWebX") != std::string_view::npos) return false;
-  if (!has_terms && has_any_of(letters, encode::colliding_letters) && is_in_libpfm_dialect(encoding)) return false;
-
-  const bool names_event =
-      tracepoint ? head == encoding.name || has_any_of(head, "*?[") : is_perfs_name(head, encoding);
-  if (!has_terms) return names_event;
-  const bool names_pmu =
-      encoding.pmu.find(head) != std::string_view::npos || has_any_of(head, "*?[") || head == "default_core";
-  for (const std::string_view term : catalog::split(rest.substr(1, rest.rfind('/') - 1), ",")) {
-    if (!term.empty() && !is_perfs_term(term, encoding)) return false;
+bool is_perfs_spelling(const syntax::EventText& text, const Encoding& encoding) {
+  if (text.has_blanks || (!text.letters.empty() && !syntax::is_perf_letters(text.letters))) return false;
+  if (encoding.bp_type != 0) return text.head.starts_with("mem:");
+  if (!text.has_slashes && has_any_of(text.letters, encode::colliding_letters) && is_in_libpfm_dialect(encoding)) {
+    return false;
   }
-  return names_event || names_pmu;
+  if (!std::ranges::all_of(text.terms, [&](const syntax::Word& term) { return is_perfs_term(term, encoding); })) {
+    return false;
+  }
+  if (text.head_has_colon) {
+    return encoding.type == PERF_TYPE_TRACEPOINT && (text.head == encoding.name || text.head_has_wildcard);
+  }
+  const bool names_pmu =
+      encoding.pmu.find(text.head) != std::string_view::npos || text.head_has_wildcard || text.head == "default_core";
+  return is_perfs_name(text.head, encoding) || (text.has_slashes && names_pmu);
 }
 
-/// `text`, with the encoding's alias in the place of a wildcard between its slashes.
-std::string with_own_alias(std::string_view text, const Encoding& encoding) {
-  const std::size_t wildcard = text.find_first_of("*?[", text.find('/'));
-  if (wildcard == std::string_view::npos) return std::string(text);
-  const std::size_t start = text.find_last_of("/,=", wildcard) + 1;
-  const bool is_alias = text[start - 1] != '=' || text.substr(0, start).ends_with("event=");
-  if (!is_alias) return std::string(text);
-  return std::string(text).replace(start, text.find_first_of("/,", wildcard) - start, encoding.name);
+/// The event's text, with the encoding's alias in the place of a wildcard between its slashes.
+std::string with_own_alias(const WrittenEvent& event, const Encoding& encoding) {
+  if (encoding.type == PERF_TYPE_TRACEPOINT) return std::string(event.text);
+  return syntax::EventText(event.text).with_match(encoding.name);
 }
 
 /// The event's own label, or else its text if perf allows that as one. Without a label, perf shows the string.
-std::string_view label_for(const WrittenEvent& event, const Encoding& encoding) {
-  if (encoding.label != Span{})
-    return event.text.substr(encoding.label.offset - encoding.span.offset, encoding.label.length);
+std::string_view label_for(const WrittenEvent& event) {
+  if (!event.label.empty()) return event.label;
   const auto is_allowed = [](char c) {
     return std::isalnum(static_cast<unsigned char>(c)) != 0 || has_any_of({&c, 1}, "_.:=-");
   };
@@ -96,14 +84,12 @@ std::string_view label_for(const WrittenEvent& event, const Encoding& encoding) 
 
 /// Without what the modifiers after its braces would add a second time.
 std::string labelled_canonical(const WrittenEvent& event, Encoding encoding) {
-  const std::string_view label = label_for(event, encoding);
-  encoding.label = {0, label.size()};
   for (const char letter : event.group_modifiers) {
     if (letter == 'p' && encoding.precise_ip > 0) --encoding.precise_ip;
   }
   if (has_any_of(event.group_modifiers, "D")) encoding.pinned = false;
   if (has_any_of(event.group_modifiers, "e")) encoding.exclusive = false;
-  return canonical({&encoding, 1}, label);
+  return canonical(encoding, label_for(event));
 }
 
 void add_if_new(Strings& strings, std::string text) {
@@ -124,10 +110,10 @@ Strings strings_for(const WrittenEvent& event) {
   if (event.is_added()) return {std::string(event.text)};
   Strings strings;
   const auto perf_reads = [&](const Encoding* one) {
-    return is_perfs_spelling(with_own_alias(event.text, *one), *one);
+    return is_perfs_spelling(syntax::EventText(with_own_alias(event, *one)), *one);
   };
   if (std::ranges::all_of(event.encodings, perf_reads)) {
-    for (const Encoding* encoding : event.encodings) add_if_new(strings, with_own_alias(event.text, *encoding));
+    for (const Encoding* encoding : event.encodings) add_if_new(strings, with_own_alias(event, *encoding));
     return strings;
   }
   std::set<const machine::Pmu*> pmus;
@@ -170,15 +156,15 @@ std::string parts_for_each_pmu(std::span<const WrittenEvent> events, const Membe
 
 }  // namespace
 
-std::string perf_string(std::span<const WrittenEvent> events, const Members& group,
+PerfString perf_string(std::span<const WrittenEvent> events, const Members& group,
                         std::span<const Encoding> encodings) {
   Strings all;
   for (const std::size_t member : group) {
     const Strings own = strings_for(events[member]);
-    if (own.empty()) return parts_for_each_pmu(events, group, encodings);
+    if (own.empty()) return {parts_for_each_pmu(events, group, encodings), true};
     all.insert(all.end(), own.begin(), own.end());
   }
-  return list_of(all, group.size() > 1, events[group.front()].group_modifiers);
+  return {list_of(all, group.size() > 1, events[group.front()].group_modifiers), all.size() > group.size()};
 }
 
 }  // namespace pmucat::fitting

@@ -8,9 +8,7 @@ namespace {
 using Role = Piece::Role;
 
 bool in_same_braces(const WrittenEvent& one, const WrittenEvent& other) {
-  // An added leader has the `leader_index` of the metric that it was made for.
-  return !other.is_added() && std::ranges::find_first_of(one.encodings, other.encodings, {}, &Encoding::leader_index,
-                                                         &Encoding::leader_index) != one.encodings.end();
+  return !one.is_added() && !other.is_added() && one.group == other.group;
 }
 
 /// The kernel wants one CPU for a group and one PMU, and a string has one set of modifiers after its braces.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lib/encode/events.hpp"
 #include "lib/fit/conditions.hpp"
 #include "lib/fit/leaders.hpp"
 #include "lib/fit/perf_string.hpp"
@@ -12,14 +13,14 @@ namespace pmucat {
 namespace fitting {
 namespace {
 
-using Events = std::span<const WrittenEvent>;
+using Written = std::span<const WrittenEvent>;
 
 /// From the caller's indices to positions in `events`, each once.
-Result<Members> positions_of(Events events, const std::vector<std::size_t>& indices) {
+Result<Members> positions_of(Written events, const std::vector<std::size_t>& indices) {
   Members positions;
   for (const std::size_t index : indices) {
-    const auto found = std::ranges::lower_bound(events, index, {}, &WrittenEvent::index);
-    if (found == events.end() || found->index != index)
+    const auto found = std::ranges::find(events, index, &WrittenEvent::index);
+    if (found == events.end())
       return Error{Code::invalid_argument, "no event to plan has the index " + std::to_string(index)};
     positions.push_back(static_cast<std::size_t>(found - events.begin()));
   }
@@ -28,7 +29,7 @@ Result<Members> positions_of(Events events, const std::vector<std::size_t>& indi
   return positions;
 }
 
-Result<ScheduleOptions> schedule_options_of(Events events, const PlanOptions& options) {
+Result<ScheduleOptions> schedule_options_of(Written events, const PlanOptions& options) {
   if (options.sets.size() > max_plan_events)
     return Error{Code::too_many_events, "at most " + std::to_string(max_plan_events) + " sets can be planned"};
   auto repeat = positions_of(events, options.repeat);
@@ -43,7 +44,7 @@ Result<ScheduleOptions> schedule_options_of(Events events, const PlanOptions& op
 }
 
 /// Appends the part of a group that counts on `pmu`. Software events count in every part.
-void add_part(Events events, const Members& group, const machine::Pmu* pmu, std::vector<Encoding>& out) {
+void add_part(Written events, const Members& group, const machine::Pmu* pmu, std::vector<Encoding>& out) {
   const std::size_t leader = out.size();
   for (const std::size_t member : group) {
     for (const Encoding* encoding : events[member].encodings) {
@@ -58,7 +59,7 @@ void add_part(Events events, const Members& group, const machine::Pmu* pmu, std:
   }
 }
 
-void add_encodings(Events events, const Members& group, std::vector<Encoding>& out) {
+void add_encodings(Written events, const Members& group, std::vector<Encoding>& out) {
   if (group.size() == 1) {
     for (const Encoding* encoding : events[group.front()].encodings) {
       out.push_back(*encoding);
@@ -77,18 +78,42 @@ void add_encodings(Events events, const Members& group, std::vector<Encoding>& o
   for (const machine::Pmu* pmu : pmus) add_part(events, group, pmu, out);
 }
 
-PlannedRun run_of(Events events, const std::vector<Members>& groups) {
-  PlannedRun run;
-  for (const Members& group : groups) {
-    const std::size_t start = run.encodings.size();
-    add_encodings(events, group, run.encodings);
-    const char* comma = run.groups.empty() ? "" : ",";
-    run.events.append(comma).append(perf_string(events, group, std::span(run.encodings).subspan(start)));
-    run.groups.push_back(indices_of(events, group));
-    const WrittenEvent& first = events[group.front()];
-    const bool bare = group.size() == 1 && first.group_modifiers.empty();
-    run.as_written.append(comma).append(bare ? std::string(first.text) : in_braces(events, group));
+/// `encodings` ends with those of the event's group, which start at `first`.
+Event planned_event(const WrittenEvent& written, std::size_t group, std::span<const Encoding> encodings,
+                    std::size_t first) {
+  Event event{.index = written.index,
+              .group = group,
+              .text = std::string(written.text),
+              .label = std::string(written.label),
+              .group_modifiers = std::string(written.group_modifiers),
+              .span = written.encodings.front()->span};
+  for (std::size_t i = first; i < encodings.size(); ++i) {
+    if (encodings[i].event_index == written.index) event.encodings.push_back(i);
   }
+  return event;
+}
+
+PlannedRun run_of(const Events& planned, Written events, const std::vector<Members>& groups) {
+  PlannedRun run;
+  std::vector<Encoding> encodings;
+  std::vector<Event> list;
+  for (const Members& group : groups) {
+    const std::size_t start = encodings.size();
+    add_encodings(events, group, encodings);
+    for (const std::size_t member : group) list.push_back(planned_event(events[member], run.groups.size(), encodings, start));
+    const PerfString written = perf_string(events, group, std::span(encodings).subspan(start));
+    run.events.append(run.groups.empty() ? "" : ",").append(written.text);
+    run.has_more_events = run.has_more_events || written.has_more_events;
+    run.groups.push_back(indices_of(events, group));
+  }
+  for (const Event& event : planned.list()) {
+    if (event.kind == Event::Kind::counter) continue;
+    list.emplace_back(event).group = run.groups.size();
+    run.groups.push_back({event.index});
+    if (event.kind != Event::Kind::absent) run.events.append(",").append(event.text);
+  }
+  run.encodings = encode::make_events(planned.machine(), planned.text(), encodings, std::move(list));
+  run.as_written = encode::rewritten(run.encodings).text();
   return run;
 }
 
@@ -105,7 +130,7 @@ std::vector<std::optional<std::size_t>> runs_of_sets(const Schedule& made, const
   return found;
 }
 
-Plan plan_of(Events events, const ScheduleOptions& asked, Settled settled) {
+Plan plan_of(const Events& planned, Written events, const ScheduleOptions& asked, Settled settled) {
   const Schedule made = schedule(GroupJudge(events, settled.conditions), asked);
   Plan result{.fits = made.doubt.empty() ? Fits::yes : Fits::unknown,
               .reason = made.doubt,
@@ -113,7 +138,7 @@ Plan plan_of(Events events, const ScheduleOptions& asked, Settled settled) {
               .smt = settled.conditions.smt,
               .watchdog = settled.conditions.watchdog,
               .notes = std::move(settled.notes)};
-  for (const std::vector<Members>& groups : made.runs) result.runs.push_back(run_of(events, groups));
+  for (const std::vector<Members>& groups : made.runs) result.runs.push_back(run_of(planned, events, groups));
   for (const Schedule::LeftOut& left : made.left_out)
     result.unplanned.push_back({indices_of(events, left.events), left.reason});
   if (!result.unplanned.empty()) {
@@ -126,25 +151,24 @@ Plan plan_of(Events events, const ScheduleOptions& asked, Settled settled) {
 }  // namespace
 }  // namespace fitting
 
-Result<Plan> plan(const Machine& machine, std::span<const Encoding> encodings, std::string_view events,
-                  const PlanOptions& options) try {
-  auto settled = fitting::settle_conditions(machine, options.fit);
-  if (!settled) return std::move(settled).error();
-  auto written = fitting::written_events(encodings, events, max_plan_events);
+Result<Plan> plan(const Events& events, const PlanOptions& options) try {
+  auto written = fitting::written_events(events, max_plan_events);
   if (!written) return std::move(written).error();
+  auto settled = fitting::settle_conditions(*events.machine(), options.fit);
+  if (!settled) return std::move(settled).error();
   const auto asked = fitting::schedule_options_of(*written, options);
   if (!asked) return asked.error();
   fitting::AddedLeaders leaders;
   leaders.add_to(*written);
-  return fitting::plan_of(*written, *asked, std::move(*settled));
+  return fitting::plan_of(events, *written, *asked, std::move(*settled));
 } catch (const machine::ReadFailure& failure) {
   return failure.error;
 }
 
 Result<Plan> plan(const Machine& machine, std::string_view events, const PlanOptions& options) {
-  const auto encodings = machine.encode_all(events);
-  if (!encodings) return encodings.error();
-  return plan(machine, *encodings, events, options);
+  const auto parsed = Events::parse(machine, events);
+  if (!parsed) return parsed.error();
+  return plan(*parsed, options);
 }
 
 }  // namespace pmucat

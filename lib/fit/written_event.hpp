@@ -9,11 +9,14 @@
 
 namespace pmucat::fitting {
 
-/// One event of a string. It points into the string and the encodings.
+/// An event that takes a counter, with its encodings at hand. It points into its Events.
 struct WrittenEvent {
-  std::size_t index = 0;  ///< As `Encoding::event_index`
+  // These five are as in Event.
+  std::size_t index = 0;
+  std::size_t group = 0;
   std::string_view text;
-  std::string_view group_modifiers;        ///< After the braces that it stood in
+  std::string_view label;
+  std::string_view group_modifiers;
   std::vector<const Encoding*> encodings;  ///< On each PMU that has it
   const machine::Pmu* instance = nullptr;  ///< Set if it is on just one of a kind's numbered PMUs
 
@@ -29,9 +32,8 @@ struct WrittenEvent {
 /// Positions in a list of written events, with the leader first.
 using Members = std::vector<std::size_t>;
 
-/// In the order of `text`, which the encodings were made of. Fails if there are none, or more than `most`.
-[[nodiscard]] Result<std::vector<WrittenEvent>> written_events(std::span<const Encoding> encodings,
-                                                               std::string_view text, std::size_t most);
+/// Fails if there are none, or more than `most`.
+[[nodiscard]] Result<std::vector<WrittenEvent>> written_events(const Events& events, std::size_t most);
 
 [[nodiscard]] std::vector<std::size_t> indices_of(std::span<const WrittenEvent> events, const Members& group);
 

@@ -8,8 +8,11 @@
 
 #include "lib/metric/definitions.hpp"
 #include "lib/metric/program.hpp"
+#include "lib/syntax/event_text.hpp"
 
 namespace pmucat::metric {
+
+using syntax::spelling_key;
 
 /// A formula's name as an event string: without escapes, with `/` for `@` and `instance` for `?`.
 [[nodiscard]] std::string event_string(std::string_view name, std::uint64_t instance);
@@ -24,9 +27,6 @@ void limit_to_user_mode(const Machine& machine, Input& input);
 /// For `has_event`. A generic event may be one that the driver refuses. A driver shows an alias such as `cycles-t` only
 /// where its feature is on, so one that no sysfs confirms is taken to be absent.
 [[nodiscard]] bool is_present(std::span<const Encoding> encodings);
-
-/// The same for every way to write an event's case, numbers and order of terms.
-[[nodiscard]] std::string spelling_key(std::string_view event);
 
 /// The same for all strings that count the same. `in_user_mode` gives the key that they would have with `:u`.
 [[nodiscard]] std::string encoding_key(std::span<const Encoding> encodings, bool in_user_mode = false);

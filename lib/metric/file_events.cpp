@@ -59,7 +59,7 @@ Result<EventId> FileEvents::add(const CountLine& line) {
     return Error{Code::too_many_events, "the counts are of more than " + std::to_string(max_inputs) + " events"};
   }
   Event event{line.event};
-  (void)machine_.encode_all(line.event, event.encodings);
+  if (const auto encoded = machine_.encode_all(line.event)) event.encodings.assign(encoded->begin(), encoded->end());
   // The line of "cycles [cpu_atom]" or "unc_m_clockticks [uncore_imc_1]" has only that PMU's part of the count.
   const bool is_part = !line.pmu.empty() && line.pmu != "cpu" && line.pmu != "software" && line.pmu != "tool";
   const auto is_elsewhere = [&](const Encoding& one) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "lib/encode/events.hpp"
 #include "lib/machine/files.hpp"
 #include "lib/metric/compiler.hpp"
 #include "lib/metric/events.hpp"
@@ -17,8 +18,8 @@ namespace {
 constexpr std::size_t nowhere = static_cast<std::size_t>(-1);
 
 /// What the planner is asked. Inputs that count the same are one event.
-struct Request {
-  std::string events;
+struct Wanted {
+  std::vector<Events> events;
   std::map<std::string, std::size_t> event_of_key;
   std::map<Index, std::size_t> event_of_input;
   std::map<Index, std::size_t> set_of_part;
@@ -42,12 +43,12 @@ struct Request {
   std::size_t event_for(const Input& input, Index index) {
     if (const auto known = event_of_input.find(index); known != event_of_input.end()) return known->second;
     const auto [at, is_new] = event_of_key.try_emplace(encoding_key(input.encodings), event_of_key.size());
-    if (is_new) events.append(events.empty() ? "" : ",").append(input.text);
+    if (is_new) events.push_back(input.encodings);
     return event_of_input[index] = at->second;
   }
 };
 
-void refuse_unplanned(const Plan& plan, const Request& request, Program& program) {
+void refuse_unplanned(const Plan& plan, const Wanted& request, Program& program) {
   for (const Unplanned& unplanned : plan.unplanned) {
     for (const auto& [input, event] : request.event_of_input) {
       if (std::ranges::find(unplanned.events, event) == unplanned.events.end()) continue;
@@ -58,27 +59,22 @@ void refuse_unplanned(const Plan& plan, const Request& request, Program& program
   refuse_unencodable(program);
 }
 
-/// A count is found by its event's position, so perf's spelling will do only if it makes no event into several.
-const std::string& string_of(const Machine& machine, const PlannedRun& run) {
-  if (run.events == run.as_written) return run.events;
-  std::size_t count = 0;
-  for (const auto& group : run.groups) count += group.size();
-  const auto encodings = machine.encode_all(run.events);
-  const auto is_extra = [&](const Encoding& encoding) { return encoding.event_index >= count; };
-  return encodings && std::ranges::none_of(*encodings, is_extra) ? run.events : run.as_written;
-}
-
 /// A part takes its counts from the run that has them all. Otherwise each comes from the run that has the most.
-void keep_plan(const Plan& plan, const Request& request, PlanState& state) {
+void keep_plan(const Plan& plan, const Wanted& request, PlanState& state) {
   std::vector<std::map<std::size_t, std::size_t>> position_in_run;
+  std::vector<Events> runs;
   for (const PlannedRun& run : plan.runs) {
-    state.runs.push_back(string_of(state.machine, run));
-    state.events.append(state.events.empty() ? "" : ",").append(state.runs.back());
     auto& positions = position_in_run.emplace_back();
-    for (const auto& group : run.groups) {
-      for (const std::size_t event : group) positions.emplace(event, state.event_count++);
+    for (const Event& event : run.encodings.list()) {
+      positions.emplace(event.index, state.run_of_event.size());
+      state.run_of_event.push_back(runs.size());
     }
+    runs.push_back(encode::rewritten(run.encodings));
+    // A count is found by its event's position, so perf's spelling will do only if it makes no event into several.
+    state.runs.push_back(run.has_more_events ? run.as_written : run.events);
   }
+  state.encodings = Events::join(runs).value();
+  state.events = state.encodings.text();
   for (const auto& [part, set] : request.set_of_part) {
     const std::vector<Index>& inputs = state.program.parts[part].inputs;
     std::vector<std::ptrdiff_t> best(inputs.size());
@@ -92,18 +88,6 @@ void keep_plan(const Plan& plan, const Request& request, PlanState& state) {
         state.positions[part][i] = positions.at(event->second);
       }
     }
-  }
-}
-
-/// A tracepoint may be a wildcard, whose readings have other names.
-void keep_reading_names(PlanState& state) {
-  const auto encodings = state.machine.encode_all(state.events);
-  if (!encodings) return;
-  state.reading_names.resize(state.event_count);
-  for (const Encoding& encoding : *encodings) {
-    if (encoding.type == PERF_TYPE_TRACEPOINT || encoding.event_index >= state.event_count) continue;
-    const Span name = encoding.label.length != 0 ? encoding.label : encoding.span;
-    state.reading_names[encoding.event_index] = state.events.substr(name.offset, name.length);
   }
 }
 
@@ -123,6 +107,14 @@ Result<void> check_metrics(const Program& program) {
 }
 
 }  // namespace
+
+bool PlanState::is_other_event(std::size_t position, std::string_view name) const {
+  if (name.empty() || position >= encodings.list().size()) return false;
+  const Event& event = encodings.list()[position];
+  // A tracepoint may be a wildcard, whose readings have other names.
+  return encodings[event.encodings.front()].type != PERF_TYPE_TRACEPOINT && event.name() != name;
+}
+
 }  // namespace metric
 
 Result<MetricPlan> MetricPlan::make(const Machine& machine, std::string_view names, const MetricOptions& options) try {
@@ -133,7 +125,7 @@ Result<MetricPlan> MetricPlan::make(const Machine& machine, std::string_view nam
   metric::refuse_unencodable(program);
   if (auto usable = metric::check_metrics(program); !usable) return std::move(usable).error();
 
-  metric::Request request{.options = {.fit = options.fit}};
+  metric::Wanted request{.options = {.fit = options.fit}};
   if (const auto smt = metric::Literals::make(machine::System::of(machine), options)->given("smt_on")) {
     request.options.fit.smt = *smt != 0;
   }
@@ -144,12 +136,11 @@ Result<MetricPlan> MetricPlan::make(const Machine& machine, std::string_view nam
   for (const metric::Part& part : program.parts) state->positions.emplace_back(part.inputs.size(), metric::nowhere);
   if (request.events.empty()) return MetricPlan(std::move(state));
 
-  const auto planned = plan(machine, request.events, request.options);
+  const auto planned = plan(Events::join(request.events).value(), request.options);
   if (!planned) return Error{planned.error().code, planned.error().message};
   metric::refuse_unplanned(*planned, request, program);
   if (auto usable = metric::check_metrics(program); !usable) return std::move(usable).error();
   metric::keep_plan(*planned, request, *state);
-  metric::keep_reading_names(*state);
   return MetricPlan(std::move(state));
 } catch (const machine::ReadFailure& failure) {
   return failure.error;
@@ -158,7 +149,12 @@ Result<MetricPlan> MetricPlan::make(const Machine& machine, std::string_view nam
 std::span<const Metric> MetricPlan::metrics() const noexcept { return state_->program.metrics; }
 std::span<const std::string> MetricPlan::runs() const noexcept { return state_->runs; }
 std::string_view MetricPlan::events() const noexcept { return state_->events; }
-std::size_t MetricPlan::event_count() const noexcept { return state_->event_count; }
+std::size_t MetricPlan::event_count() const noexcept { return state_->run_of_event.size(); }
+const Events& MetricPlan::encodings() const noexcept { return state_->encodings; }
+
+Events MetricPlan::encodings(std::size_t run) const {
+  return state_->encodings.select([&](const Event& event) { return state_->run_of_event[event.index] == run; });
+}
 
 MetricValue MetricPlan::evaluate(std::size_t index, std::span<const std::uint64_t> counts,
                                  const MetricTimes& times) const noexcept {

@@ -10,19 +10,15 @@ namespace pmucat::metric {
 struct PlanState {
   Machine machine;  ///< The inputs' encodings refer to it
   Program program;
+  Events encodings;
+  std::string events;  ///< Their text
   std::vector<std::string> runs;
-  std::string events;
-  std::size_t event_count = 0;
+  std::vector<std::size_t> run_of_event;
   /// For each part, the position in `events` of each of its inputs; past the end if it is not counted.
   std::vector<std::vector<std::size_t>> positions;
-  /// What Counters call each event of `events`; empty where any name will do.
-  std::vector<std::string> reading_names;
 
   /// Whether a reading stands in the place of one of the plan's events, and has another name.
-  [[nodiscard]] bool is_other_event(std::size_t position, std::string_view name) const {
-    if (name.empty() || position >= reading_names.size()) return false;
-    return !reading_names[position].empty() && reading_names[position] != name;
-  }
+  [[nodiscard]] bool is_other_event(std::size_t position, std::string_view name) const;
 
   [[nodiscard]] static const PlanState& of(const MetricPlan& plan) { return *plan.state_; }
 
@@ -62,7 +58,7 @@ class PlannedCounts final : public Source {
     if (kind == Input::Kind::system_time) return seconds(times_.system);
     const std::vector<Index>& inputs = state_.program.parts[part].inputs;
     const std::size_t position = state_.positions[part][std::ranges::find(inputs, input) - inputs.begin()];
-    return position < state_.event_count ? count_at_(position).value_or(absent) : absent;
+    return position < state_.run_of_event.size() ? count_at_(position).value_or(absent) : absent;
   }
 
  private:

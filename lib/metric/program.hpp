@@ -43,7 +43,7 @@ struct Input {
   std::string text;                ///< An event string, or a name
   std::string missing;             ///< The reason to give if it has no value
   std::optional<double> fallback;  ///< The value to take if it was not counted
-  std::vector<Encoding> encodings;
+  Events encodings;
   std::optional<Error> error;      ///< Why the event has no encodings
   bool on_each_core_type = false;  ///< It names no core type, on a CPU that has several
   std::vector<Note> notes;

@@ -28,12 +28,8 @@ class Closable {
 };
 
 Closable<Group> open_group(py::handle machine, py::handle given) {
-  const Events events(machine, given);
-  const auto open = [&] {
-    if (events.bound.empty()) return Group::open(events.machine(), events.text().bytes());
-    return Group::open(events.bound, events.text().bytes());
-  };
-  return Closable(unlocked(open, events.text()));
+  const Source source = events_of(machine, given);
+  return Closable(unlocked([&] { return Group::open(source.events); }, source.text));
 }
 
 /// The names, units and scales.
@@ -76,7 +72,6 @@ void check_fast_path(Closable<Group>& group, py::handle index) {
 }
 
 Closable<Counters> open_counters(py::handle machine, py::handle given, py::handle target) {
-  const Events events(machine, given);
   const CountersOptions options{.processes = each_of(target["processes"], "a process id", number_of<pid_t>),
                                 .threads = each_of(target["threads"], "a thread id", number_of<pid_t>),
                                 .command = number_of<pid_t>(target["command"], "command"),
@@ -84,11 +79,8 @@ Closable<Counters> open_counters(py::handle machine, py::handle given, py::handl
                                 .delayed = flag_of(target["delayed"], "delayed"),
                                 .no_inherit = flag_of(target["no_inherit"], "no_inherit"),
                                 .skip_unsupported = flag_of(target["skip_unsupported"], "skip_unsupported")};
-  const auto open = [&] {
-    if (events.bound.empty()) return Counters::open(events.machine(), events.text().bytes(), options);
-    return Counters::open(events.machine(), events.bound, events.text().bytes(), options);
-  };
-  return Closable(unlocked(open, events.text()));
+  const Source source = events_of(machine, given, {.skip_unsupported = options.skip_unsupported});
+  return Closable(unlocked([&] { return Counters::open(source.events, options); }, source.text));
 }
 
 template <auto call>

@@ -4,8 +4,6 @@
 #include <pmucat/list.hpp>
 #include <pmucat/tables.hpp>
 
-#include <map>
-
 #include "lib/python/module.hpp"
 
 namespace pmucat::python {
@@ -29,12 +27,12 @@ SharedMachine open_machine(py::handle cpu, py::handle sysfs, py::handle dialect,
 
 py::object encoding_object(const EncodingHandle& handle) {
   const Encoding encoding = handle.bound();
-  const Text& events = handle.source->events;
+  const Text& events = handle.source->text;
   const Span span = events.characters(encoding.span);
   return Record()
       .add("handle", py::cast(handle))
       .add("event", events.part(encoding.span))
-      .add("canonical", canonical({&handle.encoding, 1}, events.bytes()))
+      .add("canonical", canonical(handle.encoding(), events.part(encoding.label)))
       .add("pmu", encoding.pmu)
       .add("name", encoding.name)
       .add("label", events.part(encoding.label))
@@ -83,13 +81,14 @@ py::object encoding_object(const EncodingHandle& handle) {
 }
 
 py::object encode_one(const SharedMachine& machine, py::handle events) {
-  const Source source{machine, Text(events, "events")};
-  return encodings_of({value_of(machine->encode(source.events.bytes()), source.events)}, source)[0];
+  const Text text(events, "events");
+  const Encoding encoding = value_of(machine->encode(text.bytes()), text);
+  return encodings_of({machine, Events({&encoding, 1}, text.bytes(), machine.get()), text})[0];
 }
 
 py::object encode_many(const SharedMachine& machine, py::handle events) {
-  const Source source{machine, Text(events, "events")};
-  return encodings_of(value_of(machine->encode_all(source.events.bytes()), source.events), source);
+  const Text text(events, "events");
+  return encodings_of({machine, value_of(machine->encode_all(text.bytes()), text), text});
 }
 
 py::object attr_bytes(const EncodingHandle& handle, py::handle size) {
@@ -98,7 +97,7 @@ py::object attr_bytes(const EncodingHandle& handle, py::handle size) {
     perf_event_attr attr;
     char bytes[4096];  // `to_attr` refuses more.
   } buffer;
-  check(to_attr(handle.bound(), &buffer.attr, wanted), handle.source->events);
+  check(to_attr(handle.bound(), &buffer.attr, wanted), handle.source->text);
   return py::bytes(reinterpret_cast<const char*>(&buffer), wanted);
 }
 
@@ -119,7 +118,7 @@ py::object field_object(const FieldValue& field) {
 }
 
 py::object explanation_object(const EncodingHandle& handle) {
-  const Explanation explanation = explain(handle.encoding);
+  const Explanation explanation = explain(handle.encoding());
   return Record()
       .add("fields", tuple_of(explanation.fields, field_object))
       .add("layout", explanation.layout)
@@ -129,20 +128,32 @@ py::object explanation_object(const EncodingHandle& handle) {
       .make("Explanation");
 }
 
+/// The encodings of handles that have one source.
+Events picked(std::span<const EncodingHandle> handles, bool with_bound_types) {
+  std::vector<std::size_t> positions;
+  for (const EncodingHandle& handle : handles) positions.push_back(handle.position);
+  Events events = value_of(handles.front().source->events.select(positions));
+  for (std::size_t i = 0; with_bound_types && i < handles.size(); ++i) {
+    if (const auto type = handles[i].bound_type) events.bind(i, *type);
+  }
+  return events;
+}
+
 py::object notes_list(const std::vector<Note>& all) { return py::list(to_python(all)); }
 
 }  // namespace
 
 Encoding EncodingHandle::bound() const {
-  Encoding copy = encoding;
+  Encoding copy = encoding();
   if (bound_type) copy.bind(*bound_type);
   return copy;
 }
 
-py::list encodings_of(const std::vector<Encoding>& encodings, const Source& source) {
-  const auto shared = std::make_shared<const Source>(source);
-  std::size_t index = 0;
-  return list_of(encodings, [&](const Encoding& encoding) { return encoding_object({shared, encoding, index++}); });
+py::list encodings_of(Source source) {
+  const auto shared = std::make_shared<const Source>(std::move(source));
+  py::list list;
+  for (std::size_t i = 0; i < shared->events.size(); ++i) list.append(encoding_object({shared, i}));
+  return list;
 }
 
 void add_listed(Record& record, const std::optional<Encoding>& encoding, const SharedMachine& machine) {
@@ -150,38 +161,41 @@ void add_listed(Record& record, const std::optional<Encoding>& encoding, const S
     record.add("canonical", "").add("handle", py::none());
     return;
   }
-  EncodingHandle handle{std::make_shared<const Source>(Source{.machine = machine, .listed = true}), *encoding};
-  handle.encoding.span = handle.encoding.label = {};
-  record.add("canonical", canonical(*encoding)).add("handle", py::cast(std::move(handle)));
+  Encoding listed = *encoding;
+  listed.span = listed.label = {};
+  const EncodingHandle handle{std::make_shared<const Source>(Source{machine, Events({&listed, 1}, "")})};
+  record.add("canonical", canonical(listed)).add("handle", py::cast(handle));
 }
 
-Events::Events(py::handle machine, py::handle events) {
+Source joined(py::handle handles, bool with_bound_types) {
+  std::vector<EncodingHandle> all;
+  for (const py::handle item : handles) all.push_back(item.cast<EncodingHandle>());
+  if (all.empty()) refuse("no event is given");
+  std::vector<Events> parts;
+  for (std::size_t first = 0, end = 0; first < all.size(); first = end) {
+    while (end < all.size() && all[end].source == all[first].source) ++end;
+    parts.push_back(picked(std::span(all).subspan(first, end - first), with_bound_types));
+  }
+  const Events events = value_of(Events::join(parts));
+  return {all.front().source->machine, events, Text(to_python(events.text()), "events")};
+}
+
+Source events_of(py::handle machine, py::handle events, const ParseOptions& options) {
   if (py::isinstance<py::str>(events)) {
-    source = std::make_shared<const Source>(Source{machine.cast<SharedMachine>(), Text(events, "events")});
-    return;
+    Source source{.machine = machine.cast<SharedMachine>(), .text = Text(events, "events")};
+    source.events = unlocked([&] { return Events::parse(*source.machine, source.text.bytes(), options); }, source.text);
+    return source;
   }
-  take(events);
-  if (source->listed) refuse("the encoding is from a listing or a decoding; pass its canonical string instead");
-  if (!machine.is_none() && machine.cast<SharedMachine>() != source->machine) {
-    refuse("the encodings were made by another machine");
+  for (const py::handle item : events) {
+    const Source& source = *item.cast<const EncodingHandle&>().source;
+    if (source.events.machine() == nullptr) {
+      refuse("the encoding is from a listing or a decoding; pass its canonical string instead");
+    }
+    if (!machine.is_none() && machine.cast<SharedMachine>() != source.machine) {
+      refuse("the encodings were made by another machine");
+    }
   }
-}
-
-void Events::take(py::handle handles) {
-  std::map<std::size_t, std::size_t> new_leaders;
-  std::size_t next_index = 0;
-  for (const py::handle item : handles) {
-    const auto& handle = item.cast<const EncodingHandle&>();
-    if (!source) source = handle.source;
-    if (handle.source != source) refuse("the encodings must come from one call; pass their canonical strings instead");
-    if (handle.index < next_index) refuse("the encodings must keep their order, and none may repeat");
-    next_index = handle.index + 1;
-    // The first that is taken from a group leads the rest of it.
-    const std::size_t leader = new_leaders.try_emplace(handle.encoding.leader_index, encodings.size()).first->second;
-    encodings.emplace_back(handle.encoding).leader_index = leader;
-    bound.emplace_back(handle.bound()).leader_index = leader;
-  }
-  if (!source) refuse("no event is given");
+  return joined(events, true);
 }
 
 void define_encodings(py::module_& module) {
@@ -199,16 +213,13 @@ void define_encodings(py::module_& module) {
       .def("bind", bind_type)
       .def("explain", explanation_object)
       .def("list_terms",
-           [](const EncodingHandle& handle) { return list_of(list_terms(handle.encoding), field_object); });
+           [](const EncodingHandle& handle) { return list_of(list_terms(handle.encoding()), field_object); });
 
-  module.def("notes", [](py::handle handles) { return notes_list(notes(Events(handles).encodings)); });
-  module.def("canonical", [](py::handle handles) {
-    const Events events(handles);
-    return to_python(canonical(events.encodings, events.text().bytes()));
-  });
+  module.def("notes", [](py::handle handles) { return notes_list(notes(joined(handles).events)); });
+  module.def("canonical", [](py::handle handles) { return to_python(canonical(joined(handles).events)); });
   module.def("raw_codes", [](py::handle handles) {
-    const Events events(handles);
-    return to_python(value_of(raw_codes(events.encodings, events.text().bytes()), events.text()));
+    const Source source = joined(handles);
+    return to_python(value_of(raw_codes(source.events), source.text));
   });
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <pmucat/machine.hpp>
-#include <pmucat/plan.hpp>
 
 #include <memory>
 #include <optional>
@@ -17,16 +16,16 @@ using SharedMachine = std::shared_ptr<Machine>;
 /// What the encodings of one call share.
 struct Source {
   SharedMachine machine;
-  Text events;
-  bool listed = false;  ///< They are from a listing or a decoding, and so of no string and perhaps of another model
+  Events events;  ///< With no machine of their own if they are from a listing or a decoding, and so perhaps another model's
+  Text text;
 };
 
 struct EncodingHandle {
   std::shared_ptr<const Source> source;
-  Encoding encoding;
-  std::size_t index = 0;                    ///< Among those of its source
-  std::optional<std::uint32_t> bound_type;  ///< Apart from `encoding`, whose canonical string must stay as it is
+  std::size_t position = 0;
+  std::optional<std::uint32_t> bound_type;  ///< Apart from the encoding, whose canonical string must stay as it is
 
+  [[nodiscard]] const Encoding& encoding() const { return source->events[position]; }
   [[nodiscard]] Encoding bound() const;
 };
 
@@ -36,27 +35,15 @@ struct EncodingHandle {
 }
 
 /// A `pmucat.Encoding` for each.
-[[nodiscard]] py::list encodings_of(const std::vector<Encoding>& encodings, const Source& source);
+[[nodiscard]] py::list encodings_of(Source source);
 
 /// Adds the `canonical` and the handle of an encoding from a listing or a decoding.
 void add_listed(Record& record, const std::optional<Encoding>& encoding, const SharedMachine& machine);
 
-/// The `events` of a call that takes a string, or else some of the encodings that were made of one.
-struct Events {
-  /// Refuses encodings that are not for `machine` to fit, plan or open. Beside encodings, it may be None.
-  Events(py::handle machine, py::handle events);
-  /// From encodings of any source.
-  explicit Events(py::handle handles) { take(handles); }
+/// Encodings that Python holds, as one list. They may be from several calls.
+[[nodiscard]] Source joined(py::handle handles, bool with_bound_types = false);
 
-  [[nodiscard]] const Machine& machine() const { return *source->machine; }
-  [[nodiscard]] const Text& text() const { return source->events; }
-
-  std::shared_ptr<const Source> source;
-  std::vector<Encoding> encodings;  ///< Empty for a string
-  std::vector<Encoding> bound;      ///< The same, to be opened
-
- private:
-  void take(py::handle handles);
-};
+/// What to fit, plan or open: a string, or encodings that `machine` made. Beside encodings, it may be None.
+[[nodiscard]] Source events_of(py::handle machine, py::handle events, const ParseOptions& options = {});
 
 }  // namespace pmucat::python

@@ -39,13 +39,9 @@ py::object groups_object(const std::vector<std::vector<std::size_t>>& groups) {
 }
 
 py::object fit_events(py::handle machine, py::handle given, py::handle fit_options) {
-  const Events events(machine, given);
+  const Source source = events_of(machine, given);
   const FitOptions options = fit_options_of(fit_options);
-  const auto judge = [&] {
-    if (events.encodings.empty()) return fit(events.machine(), events.text().bytes(), options);
-    return fit(events.machine(), events.encodings, events.text().bytes(), options);
-  };
-  const Fit result = unlocked(judge, events.text());
+  const Fit result = unlocked([&] { return fit(source.events, options); }, source.text);
   return Record()
       .add("fits", fits_object(result.fits))
       .add("reason", result.reason)
@@ -63,21 +59,17 @@ std::vector<std::size_t> indices_of(py::handle indices, const char* name) {
 }
 
 py::object plan_events(py::handle machine, py::handle given, py::handle plan_options) {
-  const Events events(machine, given);
+  const Source source = events_of(machine, given);
   const PlanOptions options{.fit = fit_options_of(plan_options),
                             .repeat = indices_of(plan_options["repeat"], "an index in repeat"),
                             .sets = each_of(plan_options["sets"], "an index in sets", indices_of)};
-  const auto spread = [&] {
-    if (events.encodings.empty()) return plan(events.machine(), events.text().bytes(), options);
-    return plan(events.machine(), events.encodings, events.text().bytes(), options);
-  };
-  const Plan result = unlocked(spread, events.text());
+  const Plan result = unlocked([&] { return plan(source.events, options); }, source.text);
   const auto run_object = [&](const PlannedRun& run) {
     return Record()
         .add("events", run.events)
         .add("as_written", run.as_written)
         .add("groups", groups_object(run.groups))
-        .add("encodings", py::tuple(encodings_of(run.encodings, *events.source)))
+        .add("encodings", py::tuple(encodings_of({source.machine, run.encodings, source.text})))
         .make("PlannedRun");
   };
   const auto unplanned_object = [](const Unplanned& left) {

@@ -84,6 +84,14 @@ MetricPlan make_metric_plan(const Machine& machine, py::handle names, py::handle
   return unlocked([&] { return MetricPlan::make(machine, wanted, options); });
 }
 
+/// What a Group or Counters call each event; None for a tracepoint, which may be a wildcard with other names.
+py::object names_of_counts(const MetricPlan& plan) {
+  return tuple_of(plan.encodings().list(), [&](const Event& event) {
+    const bool is_tracepoint = plan.encodings()[event.encodings.front()].type == PERF_TYPE_TRACEPOINT;
+    return is_tracepoint ? py::none() : to_python(event.name());
+  });
+}
+
 /// What a formula needs of a `pmucat.Reading`.
 Reading reading_of(py::handle reading, const char* name) {
   return {.value = real_or_none(reading.attr("value")),
@@ -118,6 +126,7 @@ void define_metrics(py::module_& module) {
            [](const MetricPlan& plan) { return to_python(std::vector(plan.runs().begin(), plan.runs().end())); })
       .def("events", [](const MetricPlan& plan) { return to_python(plan.events()); })
       .def("event_count", [](const MetricPlan& plan) { return to_python(plan.event_count()); })
+      .def("names", names_of_counts)
       .def("evaluate", evaluate_plan<std::uint64_t, number_of<std::uint64_t>>)
       .def("evaluate_readings", evaluate_plan<Reading, reading_of>);
   module.def("make_metric_plan", make_metric_plan);

@@ -65,7 +65,7 @@ Result<Group> Group::open(const perf_event_attr* attrs, std::size_t count, std::
                    "attr " + std::to_string(i) + " sets a field that a group cannot honour, such as inherit"};
     }
   }
-  return open(encodings);
+  return open(Events(encodings));
 }
 
 }  // namespace pmucat

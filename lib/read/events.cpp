@@ -5,9 +5,9 @@
 namespace pmucat {
 
 Result<Group> Group::open(const Machine& machine, std::string_view events) {
-  auto encodings = machine.encode_all(events);
-  if (!encodings) return std::move(encodings).error();
-  return open(*encodings, events);
+  auto encoded = machine.encode_all(events);
+  if (!encoded) return std::move(encoded).error();
+  return open(*encoded);
 }
 
 Result<Group> Group::open(std::string_view events) {

@@ -6,8 +6,8 @@
 
 namespace pmucat {
 
-Result<Group> Group::open(std::span<const Encoding> encodings, std::string_view events) {
-  auto plan = reading::make_plan(encodings, events);
+Result<Group> Group::open(const Events& events) {
+  auto plan = reading::make_plan(events);
   if (!plan) return std::move(plan).error();
   auto state = reading::start(*plan);
   if (!state) return std::move(state).error();

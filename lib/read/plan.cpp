@@ -3,20 +3,17 @@
 #include <algorithm>
 #include <cinttypes>
 #include <cstdio>
+#include <map>
 #include <optional>
 
-#include "lib/machine/event_text.hpp"
 #include "lib/read/host.hpp"
 #include "lib/read/open_error.hpp"
 
 namespace pmucat::reading {
 namespace {
 
-std::string counter_name(const Encoding& encoding, std::string_view events) {
-  const Span label = encoding.label;
-  if (label.length != 0 && label.offset < events.size()) return std::string(events.substr(label.offset, label.length));
-  if (std::string text = machine::event_text(encoding, events); !text.empty()) return text;
-  if (!encoding.name.empty()) return std::string(encoding.name);
+std::string counter_name(const Event& event, const Encoding& encoding) {
+  if (!event.name().empty()) return event.name();
   char numbers[48];
   std::snprintf(numbers, sizeof numbers, "type=%" PRIu32 ",config=0x%" PRIx64, encoding.type.value_or(PERF_TYPE_RAW),
                 encoding.config[0]);
@@ -78,46 +75,43 @@ bool has_topdown_metrics([[maybe_unused]] const std::vector<PlannedEvent>& group
 #endif
 }
 
-/// Orders the events of a string. Encodings that a program made itself may have a span and no index.
-std::pair<std::size_t, std::size_t> place_in_string(const Encoding* encoding) {
-  return {encoding->event_index, encoding->span.offset};
+Result<void> add_counter(Plan& plan, const Events& events, const Event& event) {
+  if (event.kind != Event::Kind::counter) {
+    const std::string why = event.kind == Event::Kind::absent ? event.reason : "it is a time and no counter; use Counters";
+    return about(event.name(), {Code::unsupported, why, event.span});
+  }
+  const Encoding& first = events[event.encodings.front()];
+  const std::string name = counter_name(event, first);
+  plan.counters.push_back({name, std::string(first.unit), first.scale});
+  return {};
 }
 
-/// For each counter, its first encoding. With a string, the encodings of one event share a counter.
-std::vector<const Encoding*> first_encodings(std::span<const Encoding> encodings, bool have_string) {
-  std::vector<const Encoding*> firsts;
-  for (const Encoding& encoding : encodings) {
-    const auto same_event = [&](const Encoding* first) { return place_in_string(first) == place_in_string(&encoding); };
-    if (!have_string || std::ranges::none_of(firsts, same_event)) firsts.push_back(&encoding);
-    if (firsts.size() > Group::max_size) break;
-  }
-  if (have_string) std::ranges::sort(firsts, {}, place_in_string);
-  return firsts;
+Result<void> place_encoding(Plan& plan, const Encoding& encoding, std::size_t counter) {
+  if (const char* why = why_not_in_a_group(encoding)) return Error{Code::unsupported, why, encoding.span};
+  const auto bound = bind_to_host(encoding);
+  return bound ? place_event(plan, *bound, counter) : bound.error();
 }
 
 }  // namespace
 
-Result<Plan> make_plan(std::span<const Encoding> encodings, std::string_view events) {
-  if (encodings.empty()) return Error{Code::invalid_argument, "a group needs at least one event"};
-  const auto firsts = first_encodings(encodings, !events.empty());
-  if (firsts.size() > Group::max_size) {
+Result<Plan> make_plan(const Events& events) {
+  if (events.list().empty()) return Error{Code::invalid_argument, "a group needs at least one event"};
+  if (events.list().size() > Group::max_size) {
     return Error{Code::too_many_events, "a group has at most " + std::to_string(Group::max_size) + " events",
-                 firsts.back()->span};
+                 events.list()[Group::max_size].span};
   }
+  // The counters are in the order of the string, also where a plan has moved a leader to the front.
+  std::multimap<std::size_t, const Event*> by_index;
+  for (const Event& event : events.list()) by_index.emplace(event.index, &event);
   Plan plan;
-  for (const Encoding* first : firsts) {
-    plan.counters.push_back({counter_name(*first, events), std::string(first->unit), first->scale});
+  std::vector<std::size_t> counter_of(events.size());
+  for (const auto& [index, event] : by_index) {
+    for (const std::size_t position : event->encodings) counter_of[position] = plan.counters.size();
+    if (auto added = add_counter(plan, events, *event); !added) return std::move(added).error();
   }
-  for (const Encoding& encoding : encodings) {
-    const auto first = std::ranges::find_if(firsts, [&](const Encoding* candidate) {
-      return events.empty() ? candidate == &encoding : place_in_string(candidate) == place_in_string(&encoding);
-    });
-    const std::size_t index = first - firsts.begin();
-    const std::string& name = plan.counters[index].name;
-    if (const char* why = why_not_in_a_group(encoding)) return about(name, {Code::unsupported, why, encoding.span});
-    const auto bound = bind_to_host(encoding);
-    if (!bound) return about(name, bound.error());
-    if (const auto placed = place_event(plan, *bound, index); !placed) return about(name, placed.error());
+  for (std::size_t i = 0; i < events.size(); ++i) {
+    const auto placed = place_encoding(plan, events[i], counter_of[i]);
+    if (!placed) return about(plan.counters[counter_of[i]].name, placed.error());
   }
   for (const std::vector<PlannedEvent>& group : plan.groups) {
     if (!has_topdown_metrics(group)) continue;

@@ -15,8 +15,7 @@ struct Plan {
   std::vector<std::vector<PlannedEvent>> groups;
 };
 
-/// The arguments are those of Group::open.
-[[nodiscard]] Result<Plan> make_plan(std::span<const Encoding> encodings, std::string_view events);
+[[nodiscard]] Result<Plan> make_plan(const Events& events);
 
 /// Opens, maps and enables the plan's events for the calling thread.
 [[nodiscard]] Result<std::unique_ptr<State>> start(const Plan& plan);

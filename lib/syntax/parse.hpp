@@ -32,6 +32,11 @@ using Words = std::span<const Word>;
 }
 [[nodiscard]] inline Span span_of(Words words) { return {words.front().offset, text_of(words).size()}; }
 
+/// Whether a word could be perf's modifiers, such as `upp`.
+[[nodiscard]] inline bool is_perf_letters(std::string_view word) {
+  return !word.empty() && word.find_first_not_of("ukhIGHpPSDWebRX") == std::string_view::npos;
+}
+
 /// `[prefix::]chain[/terms/suffix]`, where a chain is words with `.` or `:` between them.
 struct Event {
   Words prefix;  ///< One word or none

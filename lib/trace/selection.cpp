@@ -85,8 +85,9 @@ Result<void> Selection::encode() {
   if (events_.empty()) return {};
   auto machine = Machine::open();
   if (!machine) return std::move(machine).error();
-  machine_ = *std::move(machine);
-  if (auto done = machine_->encode_all(events_, encodings_); !done) return done;
+  auto encoded = machine->encode_all(events_);
+  if (!encoded) return std::move(encoded).error();
+  encodings_ = *std::move(encoded);
   auto group = open_group();
   if (!group) return std::move(group).error();
   for (std::size_t i = 0; i < group->size(); ++i) {

@@ -30,10 +30,10 @@ class Selection {
   [[nodiscard]] const std::string& pattern() const { return pattern_; }
   [[nodiscard]] const std::vector<Counter>& counters() const { return counters_; }
   /// The id of the CPU that the events were encoded for; empty if there are none.
-  [[nodiscard]] std::string_view cpu() const { return machine_ ? machine_->cpu() : ""; }
+  [[nodiscard]] std::string_view cpu() const { return encodings_.machine() != nullptr ? encodings_.machine()->cpu() : ""; }
 
   /// Opens the counters, of which there must be some, for the calling thread.
-  [[nodiscard]] Result<Group> open_group() const { return Group::open(encodings_, events_); }
+  [[nodiscard]] Result<Group> open_group() const { return Group::open(encodings_); }
 
  private:
   struct FreeRegex {
@@ -48,8 +48,7 @@ class Selection {
   std::string pattern_;
   std::unique_ptr<regex_t, FreeRegex> regex_;
   std::string events_;
-  std::optional<Machine> machine_;  ///< Owns the strings of the encodings
-  std::vector<Encoding> encodings_;
+  Events encodings_;
   std::vector<Counter> counters_;
 };
 

@@ -12,8 +12,7 @@ using testing::HasSubstr;
 
 /// For a string that is one group.
 std::string failure_on(const std::string& cpu, std::string_view events, Failure failure) {
-  const Machine machine = test::model(cpu);
-  return explain_group_failure(machine, events, machine.encode_all(events).value(), failure);
+  return explain_group_failure(test::model(cpu).encode_all(events).value(), failure);
 }
 
 TEST(GroupFailure, GivesTheReasonThatFitGives) {

@@ -34,15 +34,13 @@ TEST(WarmMachine, EncodesACoreEventWithNoAllocation) {
   }
 }
 
-TEST(WarmMachine, ReusesTheCallersVectorForAHybridEvent) {
+TEST(WarmMachine, AllocatesOnceForAHybridEvent) {
   const Machine machine = model("alderlake");
-  std::vector<Encoding> encodings;
-  ASSERT_TRUE(machine.encode_all("inst_retired.any", encodings));
+  ASSERT_TRUE(machine.encode_all("inst_retired.any"));
   const std::size_t before = allocations;
-  const bool encoded = machine.encode_all("uops_issued.any:u", encodings).has_value();
-  EXPECT_EQ(allocations, before);
-  EXPECT_TRUE(encoded);
-  EXPECT_EQ(encodings.size(), 2U);
+  const auto encodings = machine.encode_all("uops_issued.any:u");
+  EXPECT_EQ(allocations, before + 1);
+  EXPECT_EQ(encodings->size(), 2U);
 }
 
 }  // namespace

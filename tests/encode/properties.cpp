@@ -141,9 +141,9 @@ TEST(Properties, EveryWordOfAnAcceptedStringShowsInTheResultAndInItsStrings) {
     ++accepted;
     for (const std::string& less : std::span(texts).subspan(1))
       EXPECT_NE(whole_request(machine, less), whole) << texts[0] << ' ' << less;
-    const std::vector<Encoding> all = machine.encode_all(texts[0]).value();
-    EXPECT_EQ(whole_request(machine, canonical(all, texts[0])), whole) << texts[0];
-    if (const auto raw = raw_codes(all, texts[0]); raw && all[0].type) {
+    const Events all = machine.encode_all(texts[0]).value();
+    EXPECT_EQ(whole_request(machine, canonical(all)), whole) << texts[0];
+    if (const auto raw = raw_codes(all); raw && all[0].type) {
       EXPECT_EQ(whole_request(machine, *raw), whole) << texts[0];
     }
   });

@@ -21,7 +21,7 @@ Strings runs_on(const std::string& cpu, const std::string& events, const PlanOpt
   const Plan planned = plan(machine, events, options).value();
   Strings runs;
   for (const PlannedRun& run : planned.runs) {
-    EXPECT_EQ(canonical(machine.encode_all(run.events).value(), run.events), canonical(run.encodings, events));
+    EXPECT_EQ(canonical(machine.encode_all(run.events).value()), canonical(run.encodings));
     runs.push_back(run.events);
   }
   return runs;
@@ -32,14 +32,21 @@ TEST(Plan, KeepsBracesAsTheyAreWritten) {
               ElementsAre("{r1,r2,r3}:u,r6", "{r4,r5},{r7,r8}"));
 }
 
-TEST(Plan, TakesARunThatItRearrangedOnlyAsAString) {
+TEST(Plan, TakesARunThatItRearranged) {
   const Machine machine = model("icelakex");
   for (const char* events : {"cycles,topdown-retiring", "cycles,topdown-retiring,slots"}) {
     const PlannedRun run = plan(machine, events).value().runs.at(0);
     EXPECT_EQ(fit(machine, run.as_written).value().fits, Fits::yes);
-    EXPECT_THAT(fit(machine, run.encodings, events).error().message, HasSubstr("as_written"));
-    EXPECT_THAT(plan(machine, run.encodings, events).error().message, HasSubstr("as_written"));
+    EXPECT_EQ(fit(run.encodings).value().fits, Fits::yes);
+    EXPECT_EQ(plan(run.encodings).value().runs.at(0).as_written, run.as_written);
+    EXPECT_THAT(fit(machine, run.encodings, events).error().message, HasSubstr("give a planned run whole"));
   }
+}
+
+TEST(Plan, PutsTimesInEveryRun) {
+  const Plan planned = plan(model("skylakex"), "duration_time,{r1,r2,r3},{r4,r5}").value();
+  EXPECT_EQ(planned.runs.at(0).events, "{r1,r2,r3},duration_time");
+  EXPECT_EQ(planned.runs.at(1).encodings.list().back().kind, Event::Kind::duration_time);
 }
 
 /// The one run's string, which must mean the same in perf's dialect as `events` did in theirs.
@@ -47,9 +54,10 @@ std::string for_perf(const std::string& cpu, const std::string& events, Dialect 
   const Machine machine = Machine::open({.cpu = cpu, .dialect = dialect}).value();
   const Machine perf = Machine::open({.cpu = cpu, .dialect = Dialect::perf}).value();
   const PlannedRun run = plan(machine, events).value().runs.at(0);
-  const auto meaning = [](std::vector<Encoding> encodings) {
+  const auto meaning = [](const Events& given) {
+    std::vector<Encoding> encodings(given.begin(), given.end());
     for (Encoding& encoding : encodings) encoding.source.system = nullptr;
-    return canonical(encodings);
+    return canonical(Events(encodings, ""));
   };
   EXPECT_EQ(meaning(perf.encode_all(run.events).value()), meaning(run.encodings)) << run.events;
   EXPECT_EQ(meaning(machine.encode_all(run.as_written).value()), meaning(run.encodings)) << run.as_written;
@@ -187,14 +195,13 @@ std::size_t fewest_runs(const std::vector<bool>& fits) {
 
 /// With the sets that `mask` chooses, judged by `fit` as one group.
 bool sets_fit(const Machine& machine, const std::string& text, const PlanOptions& options, std::size_t mask) {
-  std::vector<Encoding> encodings = machine.encode_all(text).value();
-  std::erase_if(encodings, [&](const Encoding& encoding) {
+  const Events chosen = machine.encode_all(text).value().select([&](const Event& event) {
     for (std::size_t set = 0; set < options.sets.size(); ++set) {
-      if ((mask >> set & 1) != 0 && std::ranges::count(options.sets[set], encoding.event_index) != 0) return false;
+      if ((mask >> set & 1) != 0 && std::ranges::count(options.sets[set], event.index) != 0) return true;
     }
-    return true;
+    return false;
   });
-  return fit(machine, encodings, text, options.fit).value().fits == Fits::yes;
+  return fit(chosen, options.fit).value().fits == Fits::yes;
 }
 
 TEST(Plan, NeedsNoMoreRunsThanAnExhaustiveSearch) {
@@ -219,12 +226,10 @@ TEST(Plan, NeedsNoMoreRunsThanAnExhaustiveSearch) {
       for (std::size_t mask = 1; mask < fits.size(); ++mask)
         fits[mask] = fits[mask & (mask - 1)] && sets_fit(machine, text, options, mask);
 
-      std::vector<Encoding> used = machine.encode_all(text).value();
-      std::erase_if(used, [&](const Encoding& encoding) {
-        return std::ranges::none_of(options.sets,
-                                    [&](auto& set) { return std::ranges::count(set, encoding.event_index); });
+      const Events used = machine.encode_all(text).value().select([&](const Event& event) {
+        return std::ranges::any_of(options.sets, [&](auto& set) { return std::ranges::count(set, event.index); });
       });
-      const Plan planned = plan(machine, used, text, options).value();
+      const Plan planned = plan(used, options).value();
       EXPECT_EQ(planned.runs.size(), fewest_runs(fits)) << cpu << " in round " << round;
       EXPECT_THAT(planned.run_of_set, testing::Each(testing::Ne(std::nullopt)));
     }

@@ -112,7 +112,7 @@ TEST(FitRules, TheAnswerHasIndicesAndCountersAsNumbers) {
 TEST(FitRules, SomeEncodingsOfAStringCanBeJudgedAlone) {
   const Machine machine = model("alderlake");
   const std::string text = "cs,{" + times(7, "branches") + "}:u";
-  const std::vector<Encoding> encodings = machine.encode_all(text).value();
+  const Events encodings = machine.encode_all(text).value();
   const auto on_core = std::span(encodings).subspan(1, 7);
   const auto on_atom = std::span(encodings).subspan(8);
   EXPECT_EQ(fit(machine, on_core, text).value().fits, Fits::yes);

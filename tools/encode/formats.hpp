@@ -11,7 +11,7 @@ namespace pmucat::tools {
 
 struct Answer {
   std::string_view event;
-  std::span<const Encoding> encodings;
+  const Events& encodings;
   std::span<const Note> notes;
   bool explain = false;
   bool first = true;  ///< No answer was printed before it

@@ -5,16 +5,12 @@
 #include <cctype>
 #include <climits>
 
+#include "lib/syntax/event_text.hpp"
 #include "tools/encode/header.hpp"
 #include "tools/encode/header_c.hpp"
 
 namespace pmucat::tools {
 namespace {
-
-std::string_view without_spaces(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t");
-  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
-}
 
 /// Vendors' names have dots, and drivers' have none.
 bool is_sysfs_name(std::string_view name) {
@@ -27,15 +23,14 @@ bool is_sysfs_name(std::string_view name) {
 }  // namespace
 
 std::optional<SysfsAlias> as_sysfs_alias(std::string_view text, const Machine& any_machine) {
-  const std::size_t slash = text.find('/');
-  const bool bare = slash == std::string_view::npos;
-  const std::string pmu = bare ? "*" : lower_case(without_spaces(text.substr(0, slash)));
-  const std::string_view inside = bare ? text : text.substr(slash + 1);
-  const std::size_t end = std::min(inside.find_first_of(bare ? ":" : ",/"), inside.size());
-  const std::string_view alias = without_spaces(inside.substr(0, end));
+  const syntax::EventText event(text);
+  const bool bare = !event.has_slashes;
+  if (!bare && event.terms.empty()) return std::nullopt;
+  const std::string pmu = bare ? "*" : lower_case(event.head);
+  const std::string_view alias = bare ? event.stem : event.terms.front().text();
   if (!is_sysfs_name(pmu) || !is_sysfs_name(alias)) return std::nullopt;
 
-  const std::string_view rest = inside.substr(end);
+  const std::string_view rest = event.after(alias);
   std::string stand_in = bare ? fmt::format("dummy{}", rest) : fmt::format("software/dummy{}", rest);
   const auto modifiers = any_machine.encode(stand_in);
   if (!modifiers || modifiers->config != decltype(Encoding::config){PERF_COUNT_SW_DUMMY}) return std::nullopt;

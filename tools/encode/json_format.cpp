@@ -18,10 +18,10 @@ void add_attr(cli::JsonLine& json, const Encoding& encoding) {
   json.number("scale", encoding.scale).text("unit", encoding.unit);
 }
 
-void add_details(cli::JsonLine& json, const Encoding& encoding, std::string_view event) {
-  json.text("canonical", canonical({&encoding, 1}, event));
+void add_details(cli::JsonLine& json, const Encoding& encoding, std::string_view label) {
+  json.text("canonical", canonical(encoding, label));
   if (!encoding.name.empty()) json.text("name", encoding.name);
-  if (encoding.label.length != 0) json.text("label", event.substr(encoding.label.offset, encoding.label.length));
+  if (!label.empty()) json.text("label", label);
   if (encoding.generic_type) json.integer("generic_type", *encoding.generic_type);
   if (!encoding.cpus.empty()) json.text("cpus", encoding.cpus);
   if (encoding.cpu) json.integer("cpu", *encoding.cpu);
@@ -52,7 +52,7 @@ void print_json(const Answer& answer) {
   json.text("event", answer.event).boolean("ok", true).begin_array("attrs");
   for (const Encoding& encoding : answer.encodings) {
     add_attr(json.begin_object(), encoding);
-    add_details(json, encoding, answer.event);
+    add_details(json, encoding, answer.encodings.label_of(encoding));
     if (answer.explain) add_explanation(json, explain(encoding));
     json.end_object();
   }

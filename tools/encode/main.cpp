@@ -25,7 +25,7 @@ constexpr const char* examples = R"(Examples:
 Exit status: 0, or 1 if any string was refused (the others are still answered), or 2 for a wrong call.)";
 
 Result<void> print_raw(const Answer& answer) {
-  const auto codes = raw_codes(answer.encodings, answer.event);
+  const auto codes = raw_codes(answer.encodings);
   if (!codes) return Error{codes.error().code, codes.error().message + "; use --format perf", codes.error().span};
   fmt::print("{}\n", cli::printable(*codes));
   return {};
@@ -37,17 +37,16 @@ struct Responder {
   bool explain = false;
   bool printed = false;
   int status = 0;
-  std::vector<Encoding> encodings;
   std::vector<Note> machine_notes = notes(machine);
 
   void answer(std::string_view event) {
-    auto done = cli::machine_for(machine, event).encode_all(event, encodings);
-    if (!done) return refuse(event, done.error());
-    std::vector<Note> all_notes = notes(encodings);
+    const auto encodings = cli::machine_for(machine, event).encode_all(event);
+    if (!encodings) return refuse(event, encodings.error());
+    std::vector<Note> all_notes = notes(*encodings);
     for (const Note& note : machine_notes) {
       if (std::ranges::count(all_notes, note.message, &Note::message) == 0) all_notes.push_back(note);
     }
-    done = print({event, encodings, all_notes, explain, !printed});
+    const auto done = print({event, *encodings, all_notes, explain, !printed});
     if (!done) return refuse(event, done.error());
     printed = true;
     cli::print_notes(tool, all_notes);
@@ -58,7 +57,7 @@ struct Responder {
     if (format == "text") print_text(answer);
     if (format == "json") print_json(answer);
     if (format == "c") print_c(answer);
-    if (format == "perf") fmt::print("{}\n", cli::printable(canonical(answer.encodings, answer.event)));
+    if (format == "perf") fmt::print("{}\n", cli::printable(canonical(answer.encodings)));
     return {};
   }
 

@@ -23,19 +23,24 @@ With --format perf: 0 if there is a plan, 1 if not.)";
 
 int exit_status_of(Fits fits) { return fits == Fits::yes ? 0 : fits == Fits::no ? 1 : 3; }
 
-/// The inputs as one string. Each that is refused is reported on its own, and then there is no string.
-std::optional<std::string> joined(const Machine& machine, std::span<const std::string> inputs, bool json) {
-  std::string events;
-  bool refused = false;
-  cli::for_each_input(inputs, [&](std::string_view input) {
-    if (const auto encodings = cli::machine_for(machine, input).encode_all(input); !encodings) {
-      cli::print_refusal(tool, json, "event", input, encodings.error());
-      refused = true;
-    }
-    // Past the limit it is refused anyway.
-    if (events.size() <= max_event_length) events.append(events.empty() ? "" : ",").append(input);
+/// The arguments, with the lines of standard input for `-`. One past the limit is enough to be refused.
+std::vector<std::string> lines_of(std::span<const std::string> inputs) {
+  std::vector<std::string> lines;
+  cli::for_each_input(inputs, [&](std::string_view line) {
+    if (lines.size() <= max_plan_events) lines.emplace_back(line);
   });
-  return refused ? std::nullopt : std::optional(events);
+  return lines;
+}
+
+/// The lines as one list. Each that is refused is reported on its own, and then there is no list.
+std::optional<Events> joined(const Machine& machine, std::span<const std::string> lines, bool json) {
+  std::vector<Events> parts;
+  for (const std::string& line : lines) {
+    const auto part = Events::parse(machine, line);
+    if (!part) cli::print_refusal(tool, json, "event", line, part.error());
+    if (part) parts.push_back(*part);
+  }
+  return parts.size() < lines.size() ? std::nullopt : std::optional(Events::join(parts).value());
 }
 
 std::optional<bool> state_of(const std::string& choice) {
@@ -60,21 +65,13 @@ std::vector<Note> notes_on(const Plan& planned) {
   return all;
 }
 
-/// The events that start at or after `offset` in their string.
-std::vector<std::size_t> events_from(std::size_t offset, std::span<const Encoding> encodings) {
-  std::vector<std::size_t> indices;
-  for (const Encoding& encoding : encodings) {
-    if (encoding.span.offset >= offset) indices.push_back(encoding.event_index);
+/// The last `repeated` events are for every run.
+Result<int> answer(const Events& events, std::size_t repeated, const FitOptions& options, std::string_view format) {
+  PlanOptions wanted{options};
+  for (const Event& event : events.list().last(repeated)) {
+    if (event.kind == Event::Kind::counter) wanted.repeat.push_back(event.index);
   }
-  return indices;
-}
-
-/// The events from `repeated_at` on are for every run.
-Result<int> answer(const Machine& machine, const std::string& events, std::size_t repeated_at,
-                   const FitOptions& options, std::string_view format) {
-  const auto encodings = machine.encode_all(events);
-  if (!encodings) return encodings.error();
-  const auto planned = plan(machine, *encodings, events, {options, events_from(repeated_at, *encodings)});
+  const auto planned = plan(events, wanted);
   if (!planned) return planned.error();
   std::vector<Note> event_notes = notes_on(*planned);
   if (format == "perf") {
@@ -83,12 +80,12 @@ Result<int> answer(const Machine& machine, const std::string& events, std::size_
     return planned->fits == Fits::no ? 1 : 0;
   }
 
-  auto result = fit(machine, *encodings, events, options);
+  auto result = fit(events, options);
   if (!result) return result.error();
   std::erase_if(event_notes, [](const Note& note) { return note.code == "no_core_pmu"; });  // `fit` says so too.
   if (format == "json") {
     for (const Note& note : event_notes) result->notes.push_back(note.message);
-    print_json(events, *result, *planned);
+    print_json(events.text(), *result, *planned);
   } else {
     print_text(*result, *planned);
     cli::print_notes(tool, event_notes);
@@ -125,15 +122,18 @@ int run(int argc, char** argv) {
     return cli::wrong_call;
   }
   const bool json = format == "json";
-  const auto events = joined(*machine, inputs, json);
-  const auto repeated = joined(*machine, repeat, json);
+  inputs = lines_of(inputs);
+  Machine chosen = *machine;
+  for (const std::string& line : inputs) chosen = cli::machine_for(chosen, line);
+  auto events = joined(chosen, inputs, json);
+  const auto repeated = joined(chosen, lines_of(repeat), json);
   if (!events || !repeated) return cli::wrong_call;
-  if (events->empty()) return command_line.refuse("give events, or - to read them from standard input");
-  const std::string all = repeated->empty() ? *events : *events + ',' + *repeated;
-  const auto status = answer(cli::machine_for(*machine, all), all, events->size(),
-                             {state_of(smt), state_of(watchdog), count_in(counters)}, format);
+  if (events->list().empty()) return command_line.refuse("give events, or - to read them from standard input");
+  events->append(*repeated).value();
+  const auto status =
+      answer(*events, repeated->list().size(), {state_of(smt), state_of(watchdog), count_in(counters)}, format);
   if (status) return *status;
-  cli::print_refusal(tool, json, "event", status.error().span.length != 0 ? all : "", status.error());
+  cli::print_refusal(tool, json, "event", status.error().span.length != 0 ? events->text() : "", status.error());
   return cli::wrong_call;
 }
 

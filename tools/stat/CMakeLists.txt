@@ -1,5 +1,5 @@
 # A library, so that the tests can report on PMUs that their host lacks.
-add_library(pmucat_stat STATIC check.cpp check_counts.cpp cpu_times.cpp event_list.cpp known_loops.cpp metrics.cpp
+add_library(pmucat_stat STATIC check.cpp check_counts.cpp known_loops.cpp metrics.cpp
             options.cpp passes.cpp remarks.cpp report.cpp run.cpp summary.cpp text_report.cpp verdict.cpp workload.cpp)
 target_link_libraries(pmucat_stat PUBLIC pmucat_cli pmucat_metric_values)
 

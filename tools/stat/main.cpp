@@ -1,5 +1,6 @@
 // Options, then events, then passes; each run gives results, which are summed up, remarked on and reported.
 #include <fmt/format.h>
+#include <pmucat/group.hpp>
 
 #include <algorithm>
 #include <cerrno>
@@ -9,7 +10,6 @@
 #include "tools/cli/diagnostic.hpp"
 #include "tools/cli/machine_flags.hpp"
 #include "tools/stat/check.hpp"
-#include "tools/stat/cpu_times.hpp"
 #include "tools/stat/metrics.hpp"
 #include "tools/stat/passes.hpp"
 #include "tools/stat/remarks.hpp"
@@ -30,9 +30,8 @@ int failed(const Error& error, std::string_view events = {}) {
 /// All the runs of one call, and their report.
 class Measurement {
  public:
-  Measurement(const Machine& machine, const Options& options, Passes passes, const Metrics* metrics, Output& output)
-      : machine_(machine),
-        options_(options),
+  Measurement(const Options& options, Passes passes, const Metrics* metrics, Output& output)
+      : options_(options),
         passes_(std::move(passes)),
         metrics_(metrics),
         output_(output),
@@ -41,7 +40,7 @@ class Measurement {
   /// Gives how the last run ended, with the first status that was not 0.
   Result<Ending> make() {
     for (const PlacedNote& note : passes_.notes) report_.add_note(note);
-    if (auto ready = rehearse_later_passes(); !ready) return std::move(ready).error();
+    if (auto ready = try_later_passes(); !ready) return std::move(ready).error();
     do {
       Summary summary;
       if (auto counted = count_rounds(std::max(options_.repeat, 1U), summary); !counted) {
@@ -53,16 +52,14 @@ class Measurement {
   }
 
  private:
-  [[nodiscard]] Run run_of(std::span<const Encoding> pass) const { return {machine_, options_, passes_.events, pass}; }
-
   /// An event that will not open is found before anything has run.
-  Result<void> rehearse_later_passes() {
+  Result<void> try_later_passes() {
     for (const auto& pass : std::span(passes_.runs).subspan(1)) {
-      auto rows = rehearse(run_of(pass));
+      auto rows = try_open({options_, pass});
       if (!rows) return std::move(rows).error();
       later_rows_.insert(later_rows_.end(), rows->begin(), rows->end());
     }
-    if (passes_.gauge) passes_.gauge->take_from(later_rows_);
+    if (passes_.drift_check) passes_.drift_check->take_from(later_rows_);
     return {};
   }
 
@@ -75,14 +72,14 @@ class Measurement {
         report_.add_note({{"run_cut_short", "the last run was cut short, and is left out"}});
         return;
       }
-      if (passes_.gauge) passes_.gauge->take_from(results.rows);
+      if (passes_.drift_check) passes_.drift_check->take_from(results.rows);
       options_.interval ? present(std::move(results)) : summary.add(results);
     };
     // The output opens only after the counters, so that a bad event does not cost an earlier report.
     const RunHooks hooks{[&] { output_.file(); }, counted};
     for (std::uint32_t round = 0; round < rounds; ++round) {
       for (const auto& pass : passes_.runs) {
-        const auto ending = count_run(run_of(pass), hooks);
+        const auto ending = count_run({options_, pass}, hooks);
         if (!ending && ending_ && ending.error().system_error == ESRCH) {
           report_.add_note({{"target_ended", "no more runs were made, since " + ending.error().message}});
           ending_->stop = true;
@@ -97,7 +94,7 @@ class Measurement {
   }
 
   [[nodiscard]] bool was_cut_short(const Ending& ending) const {
-    return ending.stop || (options_.names_threads() && !any_is_running(options_.counters));
+    return ending.stop || (options_.names_threads() && !count::any_is_running(options_.counters));
   }
 
   void keep(Ending ending) {
@@ -118,10 +115,11 @@ class Measurement {
 
   void conclude(Summary& summary) {
     summary.expect(later_rows_);
+    summary.expect(passes_.unplanned);
     Results results = summary.results();
     if (results.runs == 0) return;
     if (!has_warned_) {
-      auto note = passes_.gauge ? passes_.gauge->verdict() : std::nullopt;
+      auto note = passes_.drift_check ? passes_.drift_check->verdict() : std::nullopt;
       if (statuses_differ_) note = {"runs_differ", "the runs differed: the command did not always end with one status"};
       if (note) report_.add_note({*note});
       has_warned_ = note.has_value();
@@ -136,7 +134,6 @@ class Measurement {
     if (metrics_ != nullptr) metrics_->print(results, output_);
   }
 
-  const Machine& machine_;
   const Options& options_;
   Passes passes_;
   const Metrics* metrics_;  ///< Null without -M
@@ -149,7 +146,16 @@ class Measurement {
   bool has_noted_signal_ = false;
 };
 
-int count(const Machine& machine, const Options& options) {
+/// What is counted without -e and -M: in user mode only, if this user may count no more.
+std::string default_events(const Machine& machine, bool counts_cpus) {
+  const bool user_only = !counts_cpus && !Group::open(machine, "dummy");
+  // Switches and migrations happen in the kernel. With :u they would count 0, and without it they are marked.
+  return fmt::format(
+      "{1}{0},context-switches,cpu-migrations,page-faults{0},cycles{0},instructions{0},branches{0},branch-misses{0}",
+      user_only ? ":u" : "", counts_cpus ? "cpu-clock" : "task-clock");
+}
+
+int measure(const Machine& machine, const Options& options) {
   const bool counts_cpus = !options.counters.cpus.empty();
   std::optional<Metrics> metrics;
   if (!options.metrics.empty()) {
@@ -157,20 +163,21 @@ int count(const Machine& machine, const Options& options) {
     if (!planned) return failed(planned.error());
     metrics.emplace(*std::move(planned));
   }
-  std::string text = metrics ? metrics->events() : options.events;
-  if (text.empty()) text = default_events(machine, counts_cpus);
-  auto events = read_events(machine, text, options.counters.skip_unsupported);
+  std::string text = options.events;
+  if (text.empty() && !metrics) text = default_events(machine, counts_cpus);
+  if (text.empty() && !metrics->has_events()) text = "duration_time";
+  auto events = text.empty() ? Events() : Events::parse(machine, text, {options.counters.skip_unsupported});
   if (!events) return failed(events.error(), text);
-  if (metrics) events->sets = metrics->sets(events->encodings);
-  if (options.per != Per::event && !counts_cpus && !std::ranges::all_of(events->encodings, &Encoding::cpu_wide)) {
+  if (metrics) events = metrics->events_with(*events);
+  if (options.per != Per::event && !counts_cpus && !std::ranges::all_of(*events, &Encoding::cpu_wide)) {
     return failed({Code::invalid_argument, "-A and --per-socket report on CPUs; add -a or -C"});
   }
-  auto passes = plan_passes(machine, *events, options);
-  if (!passes) return failed(passes.error(), text);
+  auto passes = plan_passes(*events, metrics ? metrics->sets() : Sets(), options);
+  if (!passes) return failed(passes.error(), events->text());
 
   Output output(options.output, stderr);
-  const auto ending = Measurement(machine, options, *std::move(passes), metrics ? &*metrics : nullptr, output).make();
-  if (!ending) return failed(ending.error(), text);
+  const auto ending = Measurement(options, *std::move(passes), metrics ? &*metrics : nullptr, output).make();
+  if (!ending) return failed(ending.error(), events->text());
   output.close();
   if (ending->signal != 0) cli::end_by_signal(ending->signal);
   return ending->status;
@@ -183,7 +190,7 @@ int run_stat(int argc, char** argv) {
   if (!machine_options) return failed(machine_options.error());
   const auto machine = Machine::open(*machine_options);
   if (!machine) return failed(machine.error());
-  if (!options.check) return count(*machine, options);
+  if (!options.check) return measure(*machine, options);
   Output output(options.output, stdout);
   cli::print_notes(tool, notes(*machine));
   print_checks(*machine, options.format == Format::json, output.file());

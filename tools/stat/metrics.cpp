@@ -47,22 +47,23 @@ Result<Metrics> Metrics::plan(const Machine& machine, const Options& options) {
   return Metrics(*std::move(planned), options);
 }
 
-std::string Metrics::events() const {
-  const std::string own = plan_.event_count() != 0 ? std::string(plan_.events()) : "duration_time";
-  return options_.events.empty() ? own : own + "," + options_.events;
+Events Metrics::events_with(const Events& more) const {
+  std::map<std::size_t, std::size_t> group_sizes;
+  for (const Event& event : more.list()) ++group_sizes[event.group];
+  Events all = plan_.encodings();
+  const Events rest = more.select([&](const Event& event) {
+    const bool is_alone = group_sizes[event.group] == 1 && event.group_modifiers.empty();
+    return !is_alone || std::ranges::count(all.list(), event.text, &Event::text) == 0;
+  });
+  all.append(rest).value();
+  return all;
 }
 
-std::vector<std::vector<std::size_t>> Metrics::sets(std::span<const Encoding> encodings) const {
-  std::vector<std::vector<std::size_t>> sets;
-  std::size_t start = 0;
-  for (const std::string& run : plan_.runs()) {
-    std::set<std::size_t> events;
-    for (const Encoding& encoding : encodings) {
-      if (encoding.span.offset >= start && encoding.span.offset < start + run.size())
-        events.insert(encoding.event_index);
-    }
-    sets.emplace_back(events.begin(), events.end());
-    start += run.size() + 1;
+Sets Metrics::sets() const {
+  Sets sets(plan_.runs().size());
+  for (std::size_t run = 0; run < sets.size(); ++run) {
+    const Events events = plan_.encodings(run);
+    for (const Event& event : events.list()) sets[run].push_back(event.index);
   }
   return sets;
 }
@@ -70,7 +71,7 @@ std::vector<std::vector<std::size_t>> Metrics::sets(std::span<const Encoding> en
 void Metrics::print(const Results& results, Output& output) const {
   std::map<std::pair<int, int>, std::pair<Row, std::vector<Reading>>> places;
   for (const Row& row : results.rows) {
-    if (row.position >= plan_.events().size()) continue;
+    if (row.event_index >= plan_.event_count()) continue;
     places.try_emplace({row.socket, row.cpu}, row, std::vector<Reading>()).first->second.second.push_back(row);
   }
   if (places.empty()) places[{-1, -1}];

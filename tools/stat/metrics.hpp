@@ -4,6 +4,7 @@
 #include <pmucat/metrics.hpp>
 
 #include "tools/stat/options.hpp"
+#include "tools/stat/passes.hpp"
 #include "tools/stat/report.hpp"
 
 namespace pmucat::stat_tool {
@@ -13,11 +14,13 @@ class Metrics {
   /// Prints the metrics' notes, unless the report is for programs and goes to standard error.
   static Result<Metrics> plan(const Machine& machine, const Options& options);
 
-  /// The metrics' events, then those of -e.
-  [[nodiscard]] std::string events() const;
+  /// The metrics' events, then those of `more` that are not among them.
+  [[nodiscard]] Events events_with(const Events& more) const;
 
-  /// Of the encodings of that string, the event indices of each run of the plan.
-  [[nodiscard]] std::vector<std::vector<std::size_t>> sets(std::span<const Encoding> encodings) const;
+  /// The events of each run of the plan.
+  [[nodiscard]] Sets sets() const;
+
+  [[nodiscard]] bool has_events() const { return plan_.event_count() != 0; }
 
   void print(const Results& results, Output& output) const;
 

@@ -6,7 +6,6 @@
 #include <limits>
 
 #include "tools/cli/machine_flags.hpp"
-#include "tools/stat/event_list.hpp"
 
 namespace pmucat::stat_tool {
 namespace {
@@ -25,7 +24,8 @@ struct Given {
 Error wrong(std::string message) { return {Code::invalid_argument, std::move(message)}; }
 
 std::optional<std::uint32_t> number_from(std::string_view text, std::uint32_t least) {
-  text = trimmed(text);
+  while (text.starts_with(' ')) text.remove_prefix(1);
+  text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
   std::uint32_t number = 0;
   const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
   if (failure != std::errc() || end != text.data() + text.size() || number < least) return std::nullopt;

@@ -3,18 +3,17 @@
 
 #include <limits>
 
-#include "tools/stat/event_list.hpp"
 #include "tools/stat/options.hpp"
 #include "tools/stat/results.hpp"
 
 namespace pmucat::stat_tool {
 
 /// An event that is added to every pass, to show whether the command did the same each time.
-class Gauge {
+class DriftCheck {
  public:
-  /// Runs differ if the gauge does by more than `share` and by more than `amount`.
-  Gauge(std::string event, std::size_t position, double share, double amount)
-      : event_(std::move(event)), position_(position), share_(share), amount_(amount) {}
+  /// Runs differ if its count does by more than `share` and by more than `amount`.
+  DriftCheck(std::string event, std::size_t index, double share, double amount)
+      : event_(std::move(event)), index_(index), share_(share), amount_(amount) {}
 
   /// Takes its rows out of a run's, and keeps their sum if they have values.
   void take_from(std::vector<Row>& rows);
@@ -24,7 +23,7 @@ class Gauge {
 
  private:
   std::string event_;
-  std::size_t position_;
+  std::size_t index_;
   double share_;
   double amount_;
   double least_ = std::numeric_limits<double>::infinity();
@@ -32,14 +31,16 @@ class Gauge {
 };
 
 struct Passes {
-  EventList events;  ///< With the gauge at the end of its text
-  std::vector<std::vector<Encoding>> runs;
-  std::optional<Gauge> gauge;
+  std::vector<Events> runs;
+  std::optional<DriftCheck> drift_check;
   std::vector<PlacedNote> notes;
-  std::size_t unplanned = 0;  ///< How many events were set aside because no run can count them
+  std::vector<Row> unplanned;  ///< The events that no run can count
 };
 
+/// Indices of events that --passes is to keep in one run.
+using Sets = std::vector<std::vector<std::size_t>>;
+
 /// Without --passes there is one, which has every event.
-Result<Passes> plan_passes(const Machine& machine, const EventList& events, const Options& options);
+Result<Passes> plan_passes(const Events& events, const Sets& sets, const Options& options);
 
 }  // namespace pmucat::stat_tool

@@ -36,8 +36,8 @@ void print_json_row(const Row& row, const Results& results, const Options& optio
 
   std::vector<Note> own;
   if (row.value && !row.reason.empty()) own.push_back({"partial_count", row.reason});
-  for (const auto& [note, position] : notes) {
-    if (position.value_or(row.position) == row.position) own.push_back(note);
+  for (const auto& [note, event_index] : notes) {
+    if (event_index.value_or(row.event_index) == row.event_index) own.push_back(note);
   }
   line.notes(own).print(file);
 }

@@ -4,7 +4,11 @@
 #include <pmucat/counters.hpp>
 #include <pmucat/notes.hpp>
 
+#include "lib/count/cpu_times.hpp"
+
 namespace pmucat::stat_tool {
+
+using count::CpuTimes;
 
 /// A figure that is worked out from a row and others, and stands beside it.
 struct Remark {
@@ -13,20 +17,13 @@ struct Remark {
 };
 
 struct Row : Reading {
-  std::size_t position = 0;  ///< The event's offset in the string, which orders the rows
   enum class Kind {
     count,
     clock,       ///< task-clock or cpu-clock, in nanoseconds
-    tool_event,  ///< A tool event, in nanoseconds
+    time,  ///< duration_time, user_time or system_time, in nanoseconds
   } kind = Kind::count;
   double spread = 0;  ///< The standard error of a mean, in percent of it
   std::optional<Remark> remark;
-};
-
-/// In nanoseconds.
-struct CpuTimes {
-  double user = 0;
-  double system = 0;
 };
 
 struct Results {
@@ -38,10 +35,10 @@ struct Results {
   std::size_t runs = 1;
 };
 
-/// A note on the event at `position`, or else on all.
+/// A note on the event with this index, or else on all.
 struct PlacedNote {
   Note note;
-  std::optional<std::size_t> position;
+  std::optional<std::size_t> event_index;
 };
 
 }  // namespace pmucat::stat_tool

@@ -1,10 +1,8 @@
 #include "tools/stat/run.hpp"
 
 #include <sys/resource.h>
-#include <pmucat/plan.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 namespace pmucat::stat_tool {
@@ -33,34 +31,27 @@ bool is_clock(const Encoding& encoding) {
          (encoding.config[0] == PERF_COUNT_SW_CPU_CLOCK || encoding.config[0] == PERF_COUNT_SW_TASK_CLOCK);
 }
 
-std::vector<Row> rows_of(std::vector<Reading> readings, std::span<const Encoding> encodings) {
-  std::map<std::size_t, const Encoding*> by_index;
-  for (const Encoding& encoding : encodings) by_index.emplace(encoding.event_index, &encoding);
+/// Counters cannot see the times of a command that has been waited for, so those are taken from `used`.
+std::vector<Row> rows_of(std::vector<Reading> readings, const Events& events, const std::optional<CpuTimes>& used) {
+  std::map<std::size_t, const Event*> by_index;
+  for (const Event& event : events.list()) by_index.emplace(event.index, &event);
   std::vector<Row> rows;
   for (Reading& reading : readings) {
     if (reading.event_index == added_event) continue;
-    const Encoding& encoding = *by_index.at(reading.event_index);
-    rows.push_back(
-        {std::move(reading), encoding.span.offset, is_clock(encoding) ? Row::Kind::clock : Row::Kind::count});
+    const Event& event = *by_index.at(reading.event_index);
+    Row& row = rows.emplace_back(Row{std::move(reading)});
+    if (event.kind == Event::Kind::counter) {
+      if (is_clock(events[event.encodings.front()])) row.kind = Row::Kind::clock;
+      continue;
+    }
+    if (event.kind != Event::Kind::absent) row.kind = Row::Kind::time;
+    if (used && (event.kind == Event::Kind::user_time || event.kind == Event::Kind::system_time)) {
+      row.value = event.kind == Event::Kind::user_time ? used->user : used->system;
+      row.count = row.enabled = row.running = static_cast<std::uint64_t>(*row.value);
+      row.reason.clear();
+    }
   }
   return rows;
-}
-
-Row row_of(const SetAside& event, const Results& results) {
-  Row row{{.name = event.name, .reason = event.reason, .supported = event.tool.has_value(), .event_index = added_event},
-          event.position};
-  if (!event.tool) return row;
-  row.kind = Row::Kind::tool_event;
-  row.unit = "ns";
-  if (event.tool == ToolEvent::duration_time) {
-    row.value = std::round(results.elapsed * 1e9);
-  } else if (results.cpu_times) {
-    row.value = event.tool == ToolEvent::user_time ? results.cpu_times->user : results.cpu_times->system;
-  } else {
-    row.reason = "it is known only of a command, and of processes and threads that have not ended";
-  }
-  row.count = row.enabled = row.running = static_cast<std::uint64_t>(row.value.value_or(0));
-  return row;
 }
 
 void mark_not_counted(std::vector<Row>& rows, const char* reason) {
@@ -71,11 +62,11 @@ void mark_not_counted(std::vector<Row>& rows, const char* reason) {
   }
 }
 
-/// Cuts a run into the stretches that are reported: its intervals, or the whole of it.
-class Stretches {
+/// Reads the counts of each interval of a run, or without -I those of the whole run.
+class IntervalReader {
  public:
   /// The first starts now.
-  Stretches(const Run& run, const Workload& workload, Counters& counters, std::optional<CpuTimes> used)
+  IntervalReader(const Run& run, const Workload& workload, Counters& counters, std::optional<CpuTimes> used)
       : run_(run), workload_(workload), counters_(counters), used_(used) {}
 
   /// When the next interval ends; empty without -I.
@@ -91,12 +82,10 @@ class Stretches {
     const Clock::time_point now = Clock::now();
     auto readings = counters_.read_and_reset(run_.options.per);
     if (!readings) return std::move(readings).error();
-    Results results{.rows = rows_of(*std::move(readings), run_.encodings),
-                    .time = Seconds(now - start_).count(),
+    Results results{.time = Seconds(now - start_).count(),
                     .elapsed = Seconds(now - std::exchange(last_, now)).count(),
                     .cpu_times = take_cpu_times()};
-    for (const SetAside& event : run_.events.set_aside) results.rows.push_back(row_of(event, results));
-    std::ranges::stable_sort(results.rows, {}, &Row::position);
+    results.rows = rows_of(*std::move(readings), run_.events, results.cpu_times);
     return results;
   }
 
@@ -115,10 +104,10 @@ class Stretches {
   Clock::time_point last_ = start_;
 };
 
-Result<Ending> report_until_the_end(Workload& workload, Stretches stretches, const RunHooks& hooks) {
+Result<Ending> report_until_the_end(Workload& workload, IntervalReader intervals, const RunHooks& hooks) {
   for (;;) {
-    const std::optional<Ending> ending = workload.wait(stretches.next_end());
-    auto results = stretches.take();
+    const std::optional<Ending> ending = workload.wait(intervals.next_end());
+    auto results = intervals.take();
     if (!results) return std::move(results).error();
     hooks.counted(*std::move(results), ending);
     if (ending) return *ending;
@@ -128,7 +117,7 @@ Result<Ending> report_until_the_end(Workload& workload, Stretches stretches, con
 Result<Ending> count_after_delay(const Run& run, Workload& workload, Counters& counters, const RunHooks& hooks) {
   if (const auto failure = workload.release()) return *failure;
   if (const auto ending = workload.wait(Clock::now() + *run.options.delay)) {
-    auto results = Stretches(run, workload, counters, std::nullopt).take();
+    auto results = IntervalReader(run, workload, counters, std::nullopt).take();
     if (!results) return std::move(results).error();
     mark_not_counted(results->rows, "the run ended before the delay did");
     results->time = results->elapsed = 0;
@@ -145,26 +134,26 @@ Result<Ending> count_after_delay(const Run& run, Workload& workload, Counters& c
 Result<Ending> count_run(const Run& run, const RunHooks& hooks) {
   Workload workload(run.options);
   const AllDescriptors descriptors;
-  auto counters = Counters::open(run.machine, run.encodings, run.events.text, workload.counters_options());
+  auto counters = Counters::open(run.events, workload.counters_options());
   if (!counters) return std::move(counters).error();
   hooks.opened();
   if (run.options.delay) return count_after_delay(run, workload, *counters, hooks);
 
   const std::optional<CpuTimes> used = run.options.names_threads() ? workload.cpu_times() : CpuTimes();
   if (auto started = counters->start(); !started) return std::move(started).error();
-  const Stretches stretches(run, workload, *counters, used);
+  const IntervalReader intervals(run, workload, *counters, used);
   if (const auto failure = workload.release()) return *failure;
-  return report_until_the_end(workload, stretches, hooks);
+  return report_until_the_end(workload, intervals, hooks);
 }
 
-Result<std::vector<Row>> rehearse(const Run& run) {
+Result<std::vector<Row>> try_open(const Run& run) {
   const AllDescriptors descriptors;
   // pmu-stat itself stands in for a command.
-  const auto counters = Counters::open(run.machine, run.encodings, run.events.text, run.options.counters);
+  const auto counters = Counters::open(run.events, run.options.counters);
   if (!counters) return counters.error();
   auto readings = counters->read(run.options.per);
   if (!readings) return std::move(readings).error();
-  std::vector<Row> rows = rows_of(*std::move(readings), run.encodings);
+  std::vector<Row> rows = rows_of(*std::move(readings), run.events, std::nullopt);
   mark_not_counted(rows, "the runs stopped before the end of the pass that has it");
   return rows;
 }

@@ -3,16 +3,13 @@
 
 #include <functional>
 
-#include "tools/stat/event_list.hpp"
 #include "tools/stat/workload.hpp"
 
 namespace pmucat::stat_tool {
 
 struct Run {
-  const Machine& machine;
   const Options& options;
-  const EventList& events;
-  std::span<const Encoding> encodings;  ///< Those of `events` that it counts
+  const Events& events;
 };
 
 struct RunHooks {
@@ -24,6 +21,6 @@ struct RunHooks {
 Result<Ending> count_run(const Run& run, const RunHooks& hooks);
 
 /// Opens the counters and runs nothing, to find a failure early. Gives the rows that it would have, as not counted.
-Result<std::vector<Row>> rehearse(const Run& run);
+Result<std::vector<Row>> try_open(const Run& run);
 
 }  // namespace pmucat::stat_tool

@@ -17,7 +17,7 @@ double Mean::spread() const {
 }
 
 Summary::Entry& Summary::entry_of(const Row& row) {
-  return entries_.try_emplace({row.position, row.name, row.socket, row.cpu}, Entry{row}).first->second;
+  return entries_.try_emplace({row.event_index, row.name, row.socket, row.cpu}, Entry{row}).first->second;
 }
 
 void Summary::expect(const std::vector<Row>& rows) {

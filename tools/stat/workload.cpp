@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "tools/stat/cpu_times.hpp"
 
 namespace pmucat::stat_tool {
 
@@ -45,16 +44,16 @@ std::optional<Ending> Workload::wait_without_command(std::optional<Clock::time_p
     if (const int signal = sigtimedwait(&stop_signals_, nullptr, &timeout); signal > 0) {
       return Ending{128 + signal, true, signal};
     }
-    if (options_.names_threads() && !any_is_running(options_.counters)) return Ending{};
+    if (options_.names_threads() && !count::any_is_running(options_.counters)) return Ending{};
     if (until && Clock::now() >= *until) return std::nullopt;
   }
 }
 
 std::optional<CpuTimes> Workload::cpu_times() const {
-  if (options_.names_threads()) return cpu_times_of(options_.counters);
+  if (options_.names_threads()) return count::cpu_times_of(options_.counters);
   if (!command_) return std::nullopt;
   const auto& usage = command_->usage();
-  if (!usage) return cpu_times_of({.processes = {command_->pid()}});
+  if (!usage) return count::cpu_times_of({.processes = {command_->pid()}});
   const auto nanoseconds = [](timeval time) {
     return static_cast<double>(time.tv_sec * 1'000'000 + time.tv_usec) * 1e3;
   };

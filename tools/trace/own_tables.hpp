@@ -19,15 +19,14 @@ inline bool encodes_as(const Machine& machine, std::string_view event, std::span
 }
 
 inline Result<std::string> respelled(const Machine& machine, const Machine& builtin, const std::string& event) {
-  auto encodings = machine.encode_all(event);
-  if (!encodings) return std::move(encodings).error();
+  const auto encodings = machine.encode_all(event);
+  if (!encodings) return encodings.error();
   if (encodes_as(builtin, event, *encodings)) return event;
   if (encodings->size() > 1) {
     return Error{Code::several_encodings, "an event from --tables is traced on one PMU only; name one, as in " +
                                               std::string(encodings->front().pmu) + "/NAME/"};
   }
-  if (encodings->front().label.length == 0) encodings->front().label = {0, event.size()};
-  std::string text = canonical(*encodings, event);
+  std::string text = canonical(encodings->front(), encodings->list().front().name());
   if (!encodes_as(builtin, text, *encodings)) {
     return Error{Code::unsupported, "the traced program would not know this event as " + text};
   }
@@ -41,7 +40,7 @@ inline Result<std::string> for_builtin_tables(const Machine& machine, const Mach
   const auto encodings = machine.encode_all(events);
   if (!encodings) return encodings.error();
   std::map<std::size_t, Span> spans;
-  for (const Encoding& encoding : *encodings) spans[encoding.span.offset] = encoding.span;
+  for (const Event& event : encodings->list()) spans[event.span.offset] = event.span;
 
   std::string text;
   std::size_t done = 0;

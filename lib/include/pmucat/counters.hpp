@@ -26,7 +26,7 @@ struct CountersOptions {
   std::string cpus;               ///< Everything that runs on a list such as "0-3,8", or on "all" that are online
   bool delayed = false;           ///< Count the command from `start` on, not from its exec
   bool no_inherit = false;        ///< Leave out the threads and processes that are started after `open`
-  bool skip_unsupported = false;  ///< An event that the kernel lacks or forbids is marked, and the rest are counted
+  bool skip_unsupported = false;  ///< An event that the machine lacks or forbids is marked, and the rest are counted
 };
 
 /// What one Reading sums.
@@ -58,13 +58,15 @@ struct Reading {
 class PMUCAT_API Counters {
  public:
   /// They are paused until `start`. Each event takes a file descriptor for each thread or CPU.
+  static Result<Counters> open(const Events& events, const CountersOptions& options = {});
+  /// These two take what `Events::parse` does.
   static Result<Counters> open(std::string_view events, const CountersOptions& options = {});
   static Result<Counters> open(const Machine& machine, std::string_view events, const CountersOptions& options = {});
-
-  /// For all or some of the encodings that the machine made of `events`, which gives the names.
-  /// Those with one `event_index` are summed, and those with one `leader_index` are a group that the first leads.
-  static Result<Counters> open(const Machine& machine, std::span<const Encoding> encodings, std::string_view events,
-                               const CountersOptions& options = {});
+  /// For encodings of `text` that the program has picked or changed itself.
+  static Result<Counters> open(const Machine& machine, std::span<const Encoding> encodings, std::string_view text,
+                               const CountersOptions& options = {}) {
+    return open(Events(encodings, text, &machine), options);
+  }
 
   Counters(Counters&& other) noexcept;
   Counters& operator=(Counters&& other) noexcept;

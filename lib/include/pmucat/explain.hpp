@@ -1,7 +1,7 @@
 // From an encoding back to words. The Machine that made the encoding must still exist.
 #pragma once
 
-#include <pmucat/encoding.hpp>
+#include <pmucat/events.hpp>
 
 #include <cstdint>
 #include <span>
@@ -10,17 +10,14 @@
 
 namespace pmucat {
 
-/// A string in perf's spelling that encodes to the same attr on the same Machine.
-[[nodiscard]] PMUCAT_API std::string canonical(const Encoding& encoding);
+/// A string in perf's spelling that encodes to the same attr on the same Machine. A `label` becomes its `name=` term.
+[[nodiscard]] PMUCAT_API std::string canonical(const Encoding& encoding, std::string_view label = {});
 
-/// The same for all encodings of one string, with their groups.
-[[nodiscard]] PMUCAT_API std::string canonical(std::span<const Encoding> encodings);
+/// One such string for a list, with its groups and `name=` terms.
+[[nodiscard]] PMUCAT_API std::string canonical(const Events& events);
 
-/// The same with their `name=` terms, which are in `events`, the string that was encoded.
-[[nodiscard]] PMUCAT_API std::string canonical(std::span<const Encoding> encodings, std::string_view events);
-
-/// The same with each event as `rHEX`. `Code::unsupported` if that would count something else.
-PMUCAT_API Result<std::string> raw_codes(std::span<const Encoding> encodings, std::string_view events);
+/// `canonical` with each event as `rHEX`. `Code::unsupported` if that would count something else.
+PMUCAT_API Result<std::string> raw_codes(const Events& events);
 
 struct FieldValue {
   std::string name;

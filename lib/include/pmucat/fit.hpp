@@ -53,12 +53,16 @@ struct Fit {
 };
 
 /// Judges all of `events`, whatever braces they have, as one pinned group that the first leads, on a PMU that nobody
-/// but the watchdog uses. Fails as `Machine::encode_all` does.
+/// but the watchdog uses. Only the PMUs of their encodings are judged, and times take no counter.
+PMUCAT_API Result<Fit> fit(const Events& events, const FitOptions& options = {});
+
+/// Parses the events first, and fails as `Events::parse` does.
 PMUCAT_API Result<Fit> fit(const Machine& machine, std::string_view events, const FitOptions& options = {});
 
-/// The same for all or some of the encodings that the machine made of `events`, such as those of one group. Only their
-/// PMUs are judged. `events` is not parsed again: it gives the names in the answer.
-PMUCAT_API Result<Fit> fit(const Machine& machine, std::span<const Encoding> encodings, std::string_view events,
-                           const FitOptions& options = {});
+/// For encodings of `text` that the program has picked or changed itself.
+inline Result<Fit> fit(const Machine& machine, std::span<const Encoding> encodings, std::string_view text,
+                       const FitOptions& options = {}) {
+  return fit(Events(encodings, text, &machine), options);
+}
 
 }  // namespace pmucat

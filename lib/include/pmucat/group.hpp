@@ -3,19 +3,16 @@
 
 #include <pmucat/detail/read.h>
 #include <sys/types.h>
-#include <pmucat/encoding.hpp>
-#include <pmucat/error.hpp>
+#include <pmucat/events.hpp>
 
 #include <algorithm>
 #include <cstdint>
-#include <initializer_list>
 #include <memory>
 #include <span>
 #include <string_view>
 
 namespace pmucat {
 
-class Machine;
 namespace reading {
 struct State;
 }
@@ -74,10 +71,12 @@ class PMUCAT_API Group {
   static Result<Group> open(std::string_view events);
   static Result<Group> open(const Machine& machine, std::string_view events);
 
-  /// One counter for each encoding. Or pass the string that `Machine::encode_all` made them from, to get the counters
-  /// and names of that string. The Group keeps nothing that it was given.
-  static Result<Group> open(std::span<const Encoding> encodings, std::string_view events = {});
-  static Result<Group> open(std::initializer_list<Encoding> encodings) { return open(std::span(encodings)); }
+  /// The same for events that are encoded already, or for compile-time encodings. The Group keeps nothing of them.
+  static Result<Group> open(const Events& events);
+  /// For encodings of `text` that the program has picked or changed itself.
+  static Result<Group> open(std::span<const Encoding> encodings, std::string_view text) {
+    return open(Events(encodings, text));
+  }
 
   /// One counter for each of `count` attrs of `size` bytes. The Group sets `disabled`, `pinned` and `read_format`;
   /// any other field that an Encoding lacks must be 0.

@@ -102,6 +102,10 @@ PMUCAT_API pmucat_encodings* pmucat_encode_all(const pmucat_machine* machine, co
 PMUCAT_API pmucat_encodings* pmucat_encodings_select(const pmucat_encodings* encodings, const size_t* indices,
                                                      size_t count, pmucat_error* error);
 
+/* The encodings of both, which one machine must have made, as if their strings had a comma between them. */
+PMUCAT_API pmucat_encodings* pmucat_encodings_join(const pmucat_encodings* first, const pmucat_encodings* second,
+                                                   pmucat_error* error);
+
 PMUCAT_API void pmucat_encodings_free(pmucat_encodings* encodings);
 
 /* These four give 0 or NULL if `encodings` is NULL, the index is past its end, or memory runs out. */

@@ -1,14 +1,12 @@
 // From event strings to encodings.
 #pragma once
 
-#include <pmucat/encoding.hpp>
-#include <pmucat/error.hpp>
+#include <pmucat/events.hpp>
 
 #include <cstddef>
 #include <memory>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace pmucat {
 
@@ -46,10 +44,7 @@ class PMUCAT_API Machine {
   Result<Encoding> encode(std::string_view events) const;
 
   /// Encodes any string: lists, groups, and events that several core types or uncore instances have.
-  Result<std::vector<Encoding>> encode_all(std::string_view events) const;
-
-  /// The same, reusing the memory of `encodings`. They are replaced, and empty after a failure.
-  Result<void> encode_all(std::string_view events, std::vector<Encoding>& encodings) const;
+  Result<Events> encode_all(std::string_view events) const;
 
   /// The CPU's id, or the name that the Machine was opened with.
   [[nodiscard]] std::string_view cpu() const;

@@ -82,9 +82,13 @@ class PMUCAT_API MetricPlan {
   static Result<MetricPlan> make(const Machine& machine, std::string_view names, const MetricOptions& options = {});
 
   [[nodiscard]] std::span<const Metric> metrics() const noexcept;
+  /// The events of all runs: for `Counters`, or for a `Group` if there is one run.
+  [[nodiscard]] const Events& encodings() const noexcept;
+  /// Those of one run, with the same indices.
+  [[nodiscard]] Events encodings(std::size_t run) const;
   /// An event string for each run of a program. Nothing within a run is multiplexed.
   [[nodiscard]] std::span<const std::string> runs() const noexcept;
-  /// All runs as one string: for `Counters`, or for a `Group` if there is one run. It is NUL-terminated.
+  /// The text of `encodings()`. It is NUL-terminated.
   [[nodiscard]] std::string_view events() const noexcept;
   /// The number of events in that string.
   [[nodiscard]] std::size_t event_count() const noexcept;

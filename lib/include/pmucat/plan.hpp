@@ -14,9 +14,6 @@ namespace pmucat {
 /// More events, or more sets, are refused with `Code::too_many_events`.
 inline constexpr std::size_t max_plan_events = 1024;
 
-/// Stands for the index of an event that the planner added: `slots`, to lead topdown metrics.
-inline constexpr std::size_t added_event = static_cast<std::size_t>(-1);
-
 /// Events are given by their `Encoding::event_index`. One in braces brings the rest of its braces along.
 struct PlanOptions {
   FitOptions fit;
@@ -29,14 +26,15 @@ struct PlanOptions {
 
 /// Groups that all count at once.
 struct PlannedRun {
-  /// What to open, laid out as by `Machine::encode_all`: `leader_index` is a position in this list. `event_index`,
-  /// `span` and `label` still refer to the planned string; an added leader has `added_event` and an empty span.
-  std::vector<Encoding> encodings;
+  /// What to open. Its text and indices are those of the planned events, and an added leader has `added_event`.
+  /// Every run has the planned events that take no counter, such as `duration_time`.
+  Events encodings;
   std::vector<std::vector<std::size_t>> groups;  ///< Each as the indices of its events, with the leader first
   /// The same for `perf stat -e`. An event that is not written in perf's own spelling is a canonical string here, or
   /// several: one for each core type, or for each alias of a wildcard.
   std::string events;
   std::string as_written;  ///< The same for the machine that planned it, with one event for each index in `groups`
+  bool has_more_events = false;  ///< `events` has several for one of those
 };
 
 /// An event, or the events in a pair of braces, that no run can count.
@@ -59,12 +57,16 @@ struct Plan {
   std::vector<std::string> notes;  ///< What was read or assumed
 };
 
-/// Plans all or some of the encodings that the machine made of `events`, which is not parsed again. Events in braces
-/// stay in one group, unless it has `:W` and does not fit. The same input always gives the same plan.
-PMUCAT_API Result<Plan> plan(const Machine& machine, std::span<const Encoding> encodings, std::string_view events,
-                             const PlanOptions& options = {});
+/// Events in braces stay in one group, unless it has `:W` and does not fit. The same input always gives the same plan.
+PMUCAT_API Result<Plan> plan(const Events& events, const PlanOptions& options = {});
 
-/// Encodes the events first, and fails as `Machine::encode_all` does.
+/// Parses the events first, and fails as `Events::parse` does.
 PMUCAT_API Result<Plan> plan(const Machine& machine, std::string_view events, const PlanOptions& options = {});
+
+/// For encodings of `text` that the program has picked or changed itself.
+inline Result<Plan> plan(const Machine& machine, std::span<const Encoding> encodings, std::string_view text,
+                         const PlanOptions& options = {}) {
+  return plan(Events(encodings, text, &machine), options);
+}
 
 }  // namespace pmucat

@@ -7,6 +7,7 @@
 #include <pmucat/decode.hpp>
 #include <pmucat/encoding.hpp>
 #include <pmucat/error.hpp>
+#include <pmucat/events.hpp>
 #include <pmucat/explain.hpp>
 #include <pmucat/fit.hpp>
 #include <pmucat/group.hpp>

@@ -44,7 +44,7 @@ class Group:
     A read gives the exact count or raises. Only that thread can read: another gets `wrong_thread`, and a forked child
     `forked`. Any thread may close the group, and leaving a `with` block does.
 
-    events: a string, a list of strings, or encodings from one call. There is a counter for each event, in order.
+    events: a string, a list of strings, or encodings. There is a counter for each event, in order.
     machine: what encodes the string; by default, this host.
     """
 
@@ -109,7 +109,7 @@ class Counters:
     Any thread may use them; a forked child gets `forked`. Events in braces run together. If there are more events than
     counters, the kernel takes them in turns.
 
-    events: a string, a list of strings, or encodings from one call, such as those of a PlannedRun.
+    events: a string, a list of strings, or encodings, such as those of a PlannedRun.
     machine: what encodes the string; by default, this host.
     processes: process ids, each with all its threads. 0 is the calling process.
     threads: ids from threading.get_native_id(). 0 is the calling thread.

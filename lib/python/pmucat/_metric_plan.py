@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property
 
 from . import _core
 from ._errors import Error
 from ._inputs import Literals, Strings, in_order, joined, metric_options
 from ._machine import Machine, native_machine
 from ._results import Metric, MetricValue, Reading
-
-_TRACEPOINT = 2  # PERF_TYPE_TRACEPOINT
 
 
 class MetricPlan:
@@ -30,8 +27,8 @@ class MetricPlan:
                  watchdog: bool | None = None, counters: int = 0) -> None:
         options = metric_options(set, with_parents=with_parents, user_only=user_only, smt=smt, watchdog=watchdog,
                                  counters=counters)
-        self._machine = native_machine(Machine() if machine is None else machine)
-        self._native = _core.make_metric_plan(self._machine, joined(names, "names"), options)
+        native = native_machine(Machine() if machine is None else machine)
+        self._native = _core.make_metric_plan(native, joined(names, "names"), options)
 
     @property
     def metrics(self) -> tuple[Metric, ...]:
@@ -77,23 +74,12 @@ class MetricPlan:
             self._check_names(enumerate(counts.keys()))
         return self._native.evaluate(items, times)
 
-    @cached_property
-    def _names(self) -> dict[int | None, str]:
-        """By event_index. A tracepoint may be a wildcard, whose readings have other names."""
-        names: dict[int | None, str] = {}
-        first = 0
-        for run in self.runs:  # Together they may be longer than a string may be.
-            encodings = self._machine.encode_all(run)
-            indices = [first + (each.event_index or 0) for each in encodings]
-            names |= {at: each.label or each.event for at, each in zip(indices, encodings) if each.type != _TRACEPOINT}
-            first = max(indices) + 1
-        return names
-
     def _check_names(self, names: Iterable[tuple[int | None, object]]) -> None:
+        planned = self._native.names()
         for index, name in names:
-            if isinstance(name, str) and name != self._names.get(index, name):
-                raise Error("invalid_argument", f"the plan's event {index} is {self._names[index]!r}, but the count in "
-                                                f"its place is named {name!r}")
+            if isinstance(name, str) and index is not None and planned[index] not in (name, None):
+                raise Error("invalid_argument", f"the plan's event {index} is {planned[index]!r}, but the count in its "
+                                                f"place is named {name!r}")
 
     def __repr__(self) -> str:
         return f"<MetricPlan of {', '.join(dict.fromkeys(metric.name for metric in self.metrics))}: {self.events!r}>"

@@ -40,7 +40,7 @@ Run encoding(const MachineOptions& options, const std::string& text) {
     const auto all = machine->encode_all(text);
     if (!all) return std::string(to_string(all.error().code));
     (void)notes(*all);
-    (void)canonical(*all, text);
+    (void)canonical(*all);
     return std::to_string(all->size()) + " encodings";
   });
 }

@@ -7,7 +7,7 @@
 #include "tests/read/events.hpp"
 #include "tests/tools/stat/report_line.hpp"
 #include "tests/tools/stat/shell.hpp"
-#include "tools/stat/cpu_times.hpp"
+#include "lib/count/cpu_times.hpp"
 
 namespace pmucat::test {
 namespace {
@@ -138,7 +138,7 @@ TEST_F(StatOption, TimesThatMayMisplaceAChildSaySo) {
 TEST(CpuTimes, AThreadOfANamedProcessIsNotAddedAgain) {
   while (std::clock() < CLOCKS_PER_SEC / 10) continue;
   const auto total = [](const CountersOptions& ids) {
-    const stat_tool::CpuTimes times = stat_tool::cpu_times_of(ids).value();
+    const count::CpuTimes times = count::cpu_times_of(ids).value();
     return times.user + times.system;
   };
   const double with_thread = total({.processes = {getpid()}, .threads = {getpid()}});

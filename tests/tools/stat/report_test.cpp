@@ -20,8 +20,8 @@ std::string printed(const std::vector<Row>& rows, Format format) {
   return testing::internal::GetCapturedStdout();
 }
 
-Row counted(std::size_t position, std::uint64_t count) {
-  return {{.name = "a", .value = static_cast<double>(count), .count = count}, position};
+Row counted(std::size_t index, std::uint64_t count) {
+  return {{.name = "a", .value = static_cast<double>(count), .count = count, .event_index = index}};
 }
 
 TEST(Report, MarksWhatWasScaledOrNotCounted) {
@@ -30,7 +30,7 @@ TEST(Report, MarksWhatWasScaledOrNotCounted) {
       {{.name = "b", .unit = "Joules", .value = 2.5, .count = 10, .scale = 0.25, .enabled = 40, .running = 40}},
       {{.name = "c", .reason = "why", .enabled = 40}},
       {{.name = "d", .reason = "why", .supported = false}},
-      {{.name = "e", .value = 2'500'000, .count = 2'500'000}, 0, Row::Kind::clock},
+      {{.name = "e", .value = 2'500'000, .count = 2'500'000}, Row::Kind::clock},
   };
   EXPECT_EQ(printed(rows, Format::text),
             "\nCounts for 'ls':\n\n"
@@ -59,7 +59,7 @@ TEST(Report, KeepsAllSixtyFourBitsOfACount) {
 TEST(Summary, GivesTheMeanAndItsStandardErrorAndNoMeanOfAGap) {
   Summary summary;
   summary.add({.rows = {counted(5, 1), counted(0, 90)}});
-  summary.add({.rows = {counted(0, 110), {{.name = "a", .reason = "why"}, 5}}});
+  summary.add({.rows = {counted(0, 110), {{.name = "a", .reason = "why", .event_index = 5}}}});
   summary.add({.rows = {counted(5, 1)}});
   const std::vector<Row> rows = summary.results().rows;
   EXPECT_EQ(rows.at(0).value, 100);
@@ -68,13 +68,13 @@ TEST(Summary, GivesTheMeanAndItsStandardErrorAndNoMeanOfAGap) {
   EXPECT_EQ(rows.at(1).reason, "why");
 }
 
-TEST(Gauge, SpeaksUpOnlyPastItsShare) {
-  Gauge gauge("instructions:u", 9, 0.02, 0);
+TEST(DriftCheck, SpeaksUpOnlyPastItsShare) {
+  DriftCheck check("instructions:u", 9, 0.02, 0);
   const auto verdict_after = [&](std::uint64_t count) {
     std::vector<Row> rows = {counted(0, 1), counted(9, count)};
-    gauge.take_from(rows);
+    check.take_from(rows);
     EXPECT_EQ(rows.size(), 1);
-    return gauge.verdict().value_or(Note()).message;
+    return check.verdict().value_or(Note()).message;
   };
   EXPECT_EQ(verdict_after(1000), "");
   EXPECT_EQ(verdict_after(1020), "");
@@ -83,12 +83,18 @@ TEST(Gauge, SpeaksUpOnlyPastItsShare) {
 
 TEST(Passes, RefuseOrMarkAGroupThatNoRunCanCount) {
   const Machine machine = test::model("haswell");
-  const EventList events =
-      read_events(machine, "cycles,{l1d_pend_miss.pending,cycle_activity.stalls_l1d_pending}", false).value();
-  EXPECT_THAT(plan_passes(machine, events, {.passes = true}).error().message, HasSubstr("no run can count"));
-  const Passes passes = plan_passes(machine, events, {.counters = {.skip_unsupported = true}, .passes = true}).value();
-  EXPECT_EQ(passes.events.set_aside.size(), 2);
+  const Events events = machine.encode_all("cycles,{l1d_pend_miss.pending,cycle_activity.stalls_l1d_pending}").value();
+  EXPECT_THAT(plan_passes(events, {}, {.passes = true}).error().message, HasSubstr("no run can count"));
+  const Passes passes = plan_passes(events, {}, {.counters = {.skip_unsupported = true}, .passes = true}).value();
+  EXPECT_EQ(passes.unplanned.size(), 2);
   EXPECT_THAT(passes.runs, testing::ElementsAre(testing::SizeIs(1)));
+}
+
+TEST(Passes, ASoftwareEventInBracesWithAnUncoreOneGetsANote) {
+  const Events events = test::model("skylakex").encode_all("cs,{unc_m_cas_count.rd,faults}").value();
+  const Passes passes = plan_passes(events, {}, {}).value();
+  ASSERT_EQ(passes.notes.size(), 1);
+  EXPECT_THAT(passes.notes[0].note.message, testing::StartsWith("faults is in braces"));
 }
 
 }  // namespace

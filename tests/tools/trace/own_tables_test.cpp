@@ -18,10 +18,8 @@ TEST(OwnTables, AnEventThatTheProgramLacksGoesInNumbersUnderItsName) {
 
   const std::string events = for_builtin_tables(machine, builtin, "{l2_rqsts.miss,my.stalls}:u,my.stalls:k").value();
   EXPECT_THAT(events, testing::StartsWith("{l2_rqsts.miss,"));
-  const std::vector<Encoding> encodings = builtin.encode_all(events).value();
-  const auto label = [&](std::size_t i) {
-    return events.substr(encodings.at(i).label.offset, encodings[i].label.length);
-  };
+  const Events encodings = builtin.encode_all(events).value();
+  const auto label = [&](std::size_t i) { return encodings.list()[i].label; };
   EXPECT_EQ(label(1), "my.stalls");
   EXPECT_EQ(label(2), "my.stalls:k");
   EXPECT_EQ(encodings[1].config[0], 0x7a3);

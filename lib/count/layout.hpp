@@ -1,22 +1,22 @@
 // From encodings to the events that are reported, and to the groups that count them.
 #pragma once
 
-#include <pmucat/encoding.hpp>
-
-#include <span>
+#include <pmucat/events.hpp>
 
 namespace pmucat::count {
 
 /// What gets one Reading: an event of the string, or one tracepoint of a wildcard.
 struct ReportedEvent {
   std::string name;
-  Encoding first;
+  Event::Kind kind = Event::Kind::counter;
+  Encoding first;  ///< Of an event that has no encoding, only its unit, span and index
   std::optional<Error> skipped;  ///< Why it could not be opened
 };
 
 struct Member {
   Encoding encoding;
-  std::size_t event = 0;  ///< Its place in `Layout::events`
+  std::size_t event = 0;     ///< Its place in `Layout::events`
+  std::size_t position = 0;  ///< Its place in the Events
 };
 
 using Members = std::vector<Member>;
@@ -26,9 +26,10 @@ struct Layout {
   std::vector<Members> groups;
 };
 
-Result<Layout> layout_of(std::span<const Encoding> encodings, std::string_view events);
+Result<Layout> layout_of(const Events& events);
 
-[[nodiscard]] std::vector<Encoding> encodings_of(const Members& members);
+/// The part of `events` that one group is.
+[[nodiscard]] Events events_of(const Members& members, const Events& events);
 
 /// `error`, with the event's name and place.
 [[nodiscard]] Error about(const ReportedEvent& event, Error error);

@@ -1,0 +1,89 @@
+// Events::parse: the encoder, and the events that it refuses but that a list may still hold.
+#include <algorithm>
+
+#include "catalog/name.hpp"
+#include "catalog/text.hpp"
+#include "lib/encode/encode.hpp"
+
+namespace pmucat {
+namespace {
+
+/// Finding out why an event is refused is slow.
+constexpr std::size_t most_without_counter = 1024;
+
+/// `duration_time`, `tool/duration_time/` and the like, with an optional `name=`. perf writes `:u` after each event
+/// when it falls back to user mode, so that is taken too.
+std::optional<Event> time_event(const syntax::Event& slices) {
+  const auto is = [](const syntax::Word& word, std::string_view key) {
+    return !word.has_value && catalog::same_name(word.key, key);
+  };
+  std::vector<syntax::Word> words;
+  for (const syntax::Words part : {slices.prefix, slices.chain, slices.terms, slices.suffix}) {
+    words.insert(words.end(), part.begin(), part.end());
+  }
+  if (slices.has_terms && is(words.front(), "tool")) words.erase(words.begin());
+  if (!words.empty() && is(words.back(), "u")) words.pop_back();
+
+  Event event;
+  if (words.size() == 2 && words[1].has_value && catalog::same_name(words[1].key, "name")) {
+    event.label = words[1].value;
+    words.pop_back();
+  }
+  if (words.size() != 1) return std::nullopt;
+  if (is(words[0], "duration_time")) event.kind = Event::Kind::duration_time;
+  if (is(words[0], "user_time")) event.kind = Event::Kind::user_time;
+  if (is(words[0], "system_time")) event.kind = Event::Kind::system_time;
+  return event.kind != Event::Kind::counter ? std::optional(event) : std::nullopt;
+}
+
+/// `subsystem:event`, with nothing like it but other tracepoints. Kernels differ in those by as little as a typo does.
+bool names_tracepoint(const syntax::Event& slices, const Error& error) {
+  if (!slices.prefix.empty() || slices.chain.size() < 2 || slices.chain[1].separator != ':') return false;
+  const syntax::Word& name = slices.chain[1];
+  const bool is_modifier = name.has_value || syntax::is_perf_letters(name.key);
+  const std::string subsystem = std::string(slices.chain[0].key) + ':';
+  const auto is_tracepoint = [&](const std::string& other) { return other.starts_with(subsystem); };
+  return !is_modifier && std::ranges::all_of(error.suggestions, is_tracepoint);
+}
+
+/// Whether the refusal is of another machine's event, and not of a slip of the pen.
+bool is_lacking(const syntax::Event& slices, const Error& error) {
+  if (error.code == Code::unknown_event) return names_tracepoint(slices, error);
+  // For `cpu_core/cycles/` on AMD the error suggests this machine's core PMU, though nothing is misspelt.
+  const bool names_core_pmu = catalog::matches_any("cpu cpu_core cpu_atom cpu_lowpower armv*", slices.chain[0].key);
+  return error.code == Code::not_on_this_cpu || error.code == Code::pmu_absent ||
+         (error.code == Code::unknown_pmu && (error.suggestions.empty() || names_core_pmu));
+}
+
+}  // namespace
+
+Result<Events> Events::parse(const Machine& machine, std::string_view text, const ParseOptions& options) {
+  std::vector<Event> list;
+  const encode::Excuse excuse = [&](const syntax::Event& slices, Error& error) {
+    std::optional<Event> event = time_event(slices);
+    if (!event && options.skip_unsupported && is_lacking(slices, error)) {
+      event = {.kind = Event::Kind::absent, .reason = error.message};
+    }
+    if (!event) return false;
+    if (list.size() == most_without_counter) {
+      error = {Code::too_many_events,
+               "more than " + std::to_string(most_without_counter) + " of the events have no counter here", slices.span};
+      return false;
+    }
+    event->index = event->group = slices.index;
+    event->span = slices.span;
+    event->text = text.substr(slices.span.offset, slices.span.length);
+    list.push_back(*std::move(event));
+    return true;
+  };
+  encode::Encodings encodings;
+  if (auto done = encode_string(machine::System::of(machine), text, encodings, &excuse); !done) {
+    return std::move(done).error();
+  }
+  const Events counters({encodings.data(), encodings.size()}, text, &machine);
+  list.insert(list.end(), counters.list().begin(), counters.list().end());
+  std::ranges::sort(list, {}, &Event::index);
+  return encode::make_events(&machine, text, counters, std::move(list));
+}
+
+}  // namespace pmucat
