@@ -36,7 +36,8 @@ Result<CountersOptions> counters_options_of(const pmucat_counters_options* given
                          .cpus = or_empty(options->cpus),
                          .delayed = options->delayed,
                          .no_inherit = options->no_inherit,
-                         .skip_unsupported = options->skip_unsupported};
+                         .skip_unsupported = options->skip_unsupported,
+                         .cgroup = or_empty(options->cgroup)};
 }
 
 Result<Counters> open_counters(const Machine& machine, const char* events, const pmucat_counters_options* given,
@@ -70,7 +71,11 @@ void fill_readings(pmucat_readings& list, const std::vector<Reading>& readings) 
               .cpus = reading.cpus,
               .has_value = reading.value.has_value(),
               .scaled = reading.scaled,
-              .supported = reading.supported});
+              .supported = reading.supported,
+              .includes_kernel = reading.includes_kernel,
+              .die = reading.die,
+              .core = reading.core,
+              .thread = reading.thread});
   }
 }
 
@@ -78,7 +83,7 @@ template <typename Handle, typename Call>
 pmucat_readings* readings_from(Handle* counters, Call call, unsigned per, pmucat_error* error) {
   const auto read = [&]() -> Result<std::vector<Reading>> {
     if (counters == nullptr) return null_argument("counters");
-    if (per > PMUCAT_PER_SOCKET) return Error{Code::invalid_argument, "per is no pmucat_per"};
+    if (per > PMUCAT_PER_THREAD) return Error{Code::invalid_argument, "per is no pmucat_per"};
     return (counters->counters.*call)(static_cast<Per>(per));
   };
   return list_of<pmucat_readings>(error, read, fill_readings);

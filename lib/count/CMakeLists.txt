@@ -1,2 +1,2 @@
 pmucat_small_unit(count attach.cpp counters.cpp cpu_times.cpp estimate.cpp exec_watch.cpp group_failure.cpp
-                  kernel_group.cpp layout.cpp readings.cpp stopwatch.cpp target.cpp)
+                  kernel_group.cpp layout.cpp readings.cpp stopwatch.cpp target.cpp topology.cpp)

@@ -24,10 +24,14 @@ bool any_member(const Members& members, bool (*test)(const Encoding&)) {
 
 bool is_cpu_wide(const Encoding& encoding) { return encoding.cpu_wide; }
 
-/// The CPUs on which every member may count. A CPU-wide PMU has its own, whichever were asked for.
+/// The CPUs on which every member may count. A CPU-wide PMU has its own, which stand for those that were asked for.
 CpuSet reach_of(const Members& members, const Request& request) {
-  const auto has_own_cpus = [](const Encoding& member) { return member.cpu_wide && !member.cpus.empty(); };
-  CpuSet cpus = any_member(members, has_own_cpus) ? request.online : request.cpus;
+  CpuSet cpus = request.cpus;
+  for (const Member& member : members) {
+    const auto owners = member.encoding.cpu_wide ? machine::parse_cpu_list(member.encoding.cpus) : std::nullopt;
+    if (!owners || owners->none()) continue;
+    cpus = member.encoding.cpu ? request.online : owners_for(*owners, request.cpus) & request.online;
+  }
   const auto keep = [&](std::string_view list) {
     if (!list.empty()) cpus &= machine::parse_cpu_list(list).value_or(CpuSet());
   };
@@ -67,10 +71,8 @@ bool is_too_large(const Request& request, Members members) {
   const CounterTarget target{.pid = on_cpu ? -1 : 0, .cpu = on_cpu ? cpus.front() : -1, .enable_on_exec = true};
   members.front().encoding.pinned = true;
   KernelGroup trial{.members = members};
-  for (Descriptors& copy = trial.copies.emplace_back(); const Member& member : members) {
-    if (const auto added = copy.add(member.encoding, target); !added)
-      return added.error().code == Code::too_many_events;
-  }
+  const Member* culprit = nullptr;
+  if (const auto added = trial.add_copy(target, culprit); !added) return added.error().code == Code::too_many_events;
   return trial.set_enabled(true) && trial.update() && trial.lost;
 }
 
@@ -145,11 +147,13 @@ class Attempt {
   }
 
   Result<void> open_copies(KernelGroup& group) {
-    group.now.counts.resize(group.members.size());
-    group.at_reset = group.now;
     // Arm's driver leaves a disabled leader out when it checks that a group fits, unless exec would enable it.
     // So the flag is set where it means nothing, and threads that must not have it get a trial with it.
-    if (!group.follows_threads) return open_copy(group, {.pid = -1, .cpu = group.cpu, .enable_on_exec = true});
+    if (!group.follows_threads) {
+      group.in_cgroup = request_.cgroup >= 0 && !any_member(group.members, is_cpu_wide);
+      const int cgroup = group.in_cgroup ? request_.cgroup : -1;
+      return open_copy(group, {.pid = all_threads, .cpu = group.cpu, .enable_on_exec = true, .cgroup = cgroup});
+    }
     if (!request_.starts_at_exec() && group.members.size() > 1 && group.members.front().encoding.core) {
       if (auto fits = open_copy(group, {.cpu = group.cpu, .enable_on_exec = true}); !fits) return fits;
       group.copies.clear();
@@ -167,21 +171,16 @@ class Attempt {
   }
 
   Result<void> open_copy(KernelGroup& group, const CounterTarget& target) {
-    Descriptors copy;
-    for (const Member& member : group.members) {
-      auto added = copy.add(member.encoding, target);
-      if (added) continue;
-      culprit_ = member.event;
-      return explained(std::move(added).error(), group);
-    }
-    group.copies.push_back(std::move(copy));
-    return {};
+    const Member* culprit = nullptr;
+    auto added = group.add_copy(target, culprit);
+    if (added) return {};
+    culprit_ = culprit->event;
+    return explained(std::move(added).error(), group);
   }
 
   [[nodiscard]] Error explained(Error error, const KernelGroup& group) const {
     if (error.code == Code::too_many_events && error.system_error == EINVAL) {
-      error.message =
-          explain_group_failure(events_of(group.members, request_.events), Failure::too_large);
+      error.message = explain_group_failure(events_of(group.members, request_.events), Failure::too_large);
     } else if (error.system_error == EMFILE) {
       const std::size_t each = group.follows_threads ? threads_.size() : request_.cpus.count();
       error.message += " to about " + std::to_string(result_.events.size() * each) + " more than the program needs";

@@ -10,6 +10,7 @@ struct Request {
   CountersOptions options;
   CpuSet cpus;  ///< Those of the options, or else all that are online
   CpuSet online;
+  int cgroup = -1;  ///< The descriptor of the cgroup's folder, while the groups are opened
 
   [[nodiscard]] bool starts_at_exec() const { return options.command != 0 && !options.delayed; }
 };

@@ -11,6 +11,7 @@
 namespace pmucat {
 
 using count::KernelGroup;
+using count::Totals;
 
 // The clocks start last, and are paused and read first, so that a group which kept the PMU never has less time.
 struct __attribute__((visibility("hidden"))) Counters::State {
@@ -44,11 +45,20 @@ struct __attribute__((visibility("hidden"))) Counters::State {
     return attached.clock ? attached.clock->set_enabled(enabled) : Result<void>();
   }
 
-  /// Nanoseconds for which the threads ran on those of `cpus` that have a clock.
-  [[nodiscard]] std::uint64_t time_on(const count::CpuSet& cpus) const {
-    std::uint64_t time = 0;
-    for (const KernelGroup& clock : attached.cpu_clocks) time += cpus[clock.cpu] ? clock.now.running : 0;
-    return time;
+  /// Adds to the times of a group that follows threads what only the clocks can tell.
+  void compare_with_clocks(KernelGroup& group) const {
+    const std::uint64_t due = attached.clock->time(&Totals::enabled);
+    if (group.pinned() && group.time(&Totals::enabled) < due - due / 1000) group.lost = true;
+    if (group.reach == request.cpus) return;
+    for (auto& [thread, copy] : group.copies) {
+      copy.now.enabled = std::max(copy.now.enabled, attached.clock->time(&Totals::enabled, thread));
+      if (!group.may_be_multiplexed()) continue;
+      std::uint64_t on_its_cpus = 0;
+      for (const KernelGroup& clock : attached.cpu_clocks) {
+        if (group.reach[clock.cpu]) on_its_cpus += clock.time(&Totals::running, thread);
+      }
+      copy.now.waited = std::max(on_its_cpus, copy.now.running) - copy.now.running;
+    }
   }
 
   Result<void> start() {
@@ -61,6 +71,7 @@ struct __attribute__((visibility("hidden"))) Counters::State {
       if (auto done = set_clocks_enabled(true); !done) return done;
     }
     awaits_exec = false;
+    was_started = true;
     stopwatch.start();
     return {};
   }
@@ -88,35 +99,37 @@ struct __attribute__((visibility("hidden"))) Counters::State {
     for (KernelGroup& clock : attached.cpu_clocks) {
       if (auto done = clock.update(); !done) return done;
     }
-    const std::uint64_t due = attached.clock ? attached.clock->now.enabled : 0;
     for (KernelGroup& group : attached.groups) {
       if (auto done = group.update(); !done) return done;
-      if (group.follows_threads && group.pinned() && group.now.enabled < due - due / 1000) group.lost = true;
-      if (group.follows_threads && group.reach != request.cpus) group.now.enabled = std::max(group.now.enabled, due);
-      if (group.follows_threads && group.may_be_multiplexed()) {
-        group.now.waited = std::max(time_on(group.reach), group.now.running) - group.now.running;
-      }
+      if (group.follows_threads && attached.clock) compare_with_clocks(group);
     }
     return {};
   }
 
   void take_as_zero() {
-    for (KernelGroup& group : attached.groups) group.at_reset = group.now;
+    for (KernelGroup& group : attached.groups) {
+      for (auto& [thread, copy] : group.copies) copy.at_reset = copy.now;
+    }
     elapsed_at_reset = elapsed;
   }
 
   Result<std::vector<Reading>> read(Per per) {
     if (auto done = update(); !done) return std::move(done).error();
     if (auto done = count::locate(attached.groups, per); !done) return std::move(done).error();
-    return count::readings_of(request, attached, per, {exec && exec->missed(), static_cast<std::uint64_t>(elapsed.duration), elapsed - elapsed_at_reset});
+    return count::readings_of(request, attached, per,
+                              {.never_started = !was_started,
+                               .missed_command = exec && exec->missed(),
+                               .least_enabled = static_cast<std::uint64_t>(elapsed.duration),
+                               .elapsed = elapsed - elapsed_at_reset});
   }
 
-  const count::Request request;
+  count::Request request;
   const pid_t owner = getpid();
   std::mutex mutex;
   count::Attached attached;
   std::optional<count::ExecWatch> exec;
   bool awaits_exec;
+  bool was_started = false;
   count::Stopwatch stopwatch;
   count::Elapsed elapsed;  ///< At the last update
   count::Elapsed elapsed_at_reset;
@@ -143,7 +156,14 @@ Result<Counters> Counters::open(const Events& events, const CountersOptions& opt
   const auto cpus = count::chosen_cpus(options.cpus, *online);
   if (!cpus) return cpus.error();
 
-  auto state = std::make_unique<State>(count::Request{events, count::with_own_thread_named(options), *cpus, *online});
+  auto state = std::make_unique<State>(count::Request{events, count::completed(options), *cpus, *online});
+  count::Descriptors cgroup;
+  if (!options.cgroup.empty()) {
+    const auto folder = count::cgroup_folder(options.cgroup);
+    if (!folder) return folder.error();
+    if (auto opened = cgroup.add_folder(*folder); !opened) return std::move(opened).error();
+    state->request.cgroup = cgroup.leader();
+  }
   if (options.command != 0) state->exec.emplace(options.command);
   auto attached = count::attach(state->request, *layout);
   if (!attached) return std::move(attached).error();

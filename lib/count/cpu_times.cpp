@@ -29,8 +29,9 @@ TaskState state_of(pid_t id, bool is_process) {
   // These are fields 3, 14 to 17 and 20 of proc(5). The second is a name in brackets, which may hold anything.
   char state = 'X';
   long user = 0, system = 0, childrens_user = 0, childrens_system = 0, threads = 0;
-  if (std::sscanf(text->c_str() + text->rfind(')') + 1, " %c %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %ld %ld %ld %ld %*s %*s %ld",
-                  &state, &user, &system, &childrens_user, &childrens_system, &threads) != 6) {
+  if (std::sscanf(text->c_str() + text->rfind(')') + 1,
+                  " %c %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %ld %ld %ld %ld %*s %*s %ld", &state, &user, &system,
+                  &childrens_user, &childrens_system, &threads) != 6) {
     return {};
   }
   const auto nanoseconds = [&](long own, long childrens) {
@@ -42,7 +43,9 @@ TaskState state_of(pid_t id, bool is_process) {
 }
 
 TaskState own_state() {
-  const auto nanoseconds = [](timeval time) { return static_cast<double>(time.tv_sec * 1'000'000 + time.tv_usec) * 1e3; };
+  const auto nanoseconds = [](timeval time) {
+    return static_cast<double>(time.tv_sec * 1'000'000 + time.tv_usec) * 1e3;
+  };
   rusage own{};
   rusage children{};
   getrusage(RUSAGE_SELF, &own);

@@ -1,33 +1,51 @@
 #include "lib/count/exec_watch.hpp"
 
-#include <poll.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
-namespace pmucat::count {
+#include <cstdint>
+#include <cstring>
 
+namespace pmucat::count {
+namespace {
+
+std::size_t mapped_size() { return 2 * static_cast<std::size_t>(getpagesize()); }
+
+}  // namespace
+
+// The kernel writes a record for each exec (COMM), for each file of code that it maps, and for the counters' end
+// (EXIT).
 ExecWatch::ExecWatch(pid_t command) : owner_(getpid()) {
-  // No program gets past its first instruction without a page fault.
-  const Encoding faults{.type = PERF_TYPE_SOFTWARE, .config = {PERF_COUNT_SW_PAGE_FAULTS}, .exclude_kernel = true};
+  perf_event_attr attr{.type = PERF_TYPE_SOFTWARE, .size = sizeof attr, .config = PERF_COUNT_SW_DUMMY};
+  attr.exclude_kernel = attr.comm = attr.mmap = attr.task = attr.write_backward = 1;
+  fd_ = static_cast<int>(syscall(SYS_perf_event_open, &attr, command, -1, -1, PERF_FLAG_FD_CLOEXEC));
   // If not even this opens, the user's own events will say why.
-  if (!event_.add(faults, {.pid = command, .enable_on_exec = true})) return;
-  // With no page, an event polls as hung up from the start. A read before the exec is then marked too.
-  void* page = mmap(nullptr, getpagesize(), PROT_READ, MAP_SHARED, event_.leader(), 0);
-  if (page != MAP_FAILED) page_ = page;
+  if (fd_ < 0) return;
+  void* pages = mmap(nullptr, mapped_size(), PROT_READ, MAP_SHARED, fd_, 0);
+  if (pages != MAP_FAILED) pages_ = static_cast<perf_event_mmap_page*>(pages);
 }
 
 ExecWatch::~ExecWatch() {
-  // A forked child does not have the page.
-  if (page_ != nullptr && getpid() == owner_) munmap(page_, getpagesize());
+  // A forked child does not have the pages.
+  if (pages_ != nullptr && getpid() == owner_) munmap(pages_, mapped_size());
+  if (fd_ >= 0) close(fd_);
 }
 
 bool ExecWatch::missed() const {
-  pollfd state{.fd = event_.leader()};
-  if (poll(&state, 1, 0) != 1) return false;
-  struct {
-    std::uint64_t size, enabled, running, count;
-  } faults{};
-  return read(event_.leader(), &faults, sizeof faults) > 0 && faults.count == 0;
+  if (pages_ == nullptr) return false;
+  const auto header_at = [&](std::uint64_t position) {
+    const auto size = static_cast<std::size_t>(getpagesize());
+    perf_event_header header{};
+    std::memcpy(&header, reinterpret_cast<const char*>(pages_) + size + position % size, sizeof header);
+    return header;
+  };
+  const std::uint64_t head = __atomic_load_n(&pages_->data_head, __ATOMIC_ACQUIRE);
+  const perf_event_header newest = header_at(head);
+  const perf_event_header before = header_at(head + newest.size);
+  // A program that is counted has its code mapped between the two.
+  return newest.type == PERF_RECORD_EXIT && before.type == PERF_RECORD_COMM &&
+         (before.misc & PERF_RECORD_MISC_COMM_EXEC) != 0;
 }
 
 }  // namespace pmucat::count

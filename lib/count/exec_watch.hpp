@@ -1,11 +1,12 @@
 #pragma once
 
-#include "lib/count/kernel_group.hpp"
+#include <linux/perf_event.h>
+#include <sys/types.h>
 
 namespace pmucat::count {
 
-/// Tells whether a command's counters outlived its exec. The kernel takes them off a program that gains privileges or
-/// is unreadable, and they then read as 0.
+/// Tells whether a command's counters outlived each of its execs. The kernel takes them off a program that gains
+/// privileges or is unreadable, and they then keep what they had counted until that exec.
 class ExecWatch {
  public:
   explicit ExecWatch(pid_t command);
@@ -13,12 +14,12 @@ class ExecWatch {
   ExecWatch& operator=(const ExecWatch&) = delete;
   ~ExecWatch();
 
-  /// Whether the counters have left the command without seeing it run.
+  /// Whether the counters left the command at an exec.
   [[nodiscard]] bool missed() const;
 
  private:
-  Descriptors event_;
-  void* page_ = nullptr;
+  int fd_ = -1;
+  perf_event_mmap_page* pages_ = nullptr;  ///< The header's page, and one page of the newest records
   pid_t owner_;
 };
 

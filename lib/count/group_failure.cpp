@@ -8,8 +8,7 @@ namespace {
 /// What pmu-fit says against the group on its PMU; empty if it says nothing.
 std::string reason_from_tables(const Events& group, Failure failure) {
   // The kernel tries a new group on an empty PMU, so the watchdog is not why it refused one.
-  const auto result =
-      fit(group, {.watchdog = failure == Failure::too_large ? std::optional(false) : std::nullopt});
+  const auto result = fit(group, {.watchdog = failure == Failure::too_large ? std::optional(false) : std::nullopt});
   return result && result->fits == Fits::no ? result->reason : "";
 }
 

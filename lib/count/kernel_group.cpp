@@ -1,5 +1,6 @@
 #include "lib/count/kernel_group.hpp"
 
+#include <fcntl.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -47,13 +48,33 @@ Result<void> Descriptors::add(const Encoding& encoding, CounterTarget target) {
   return {};
 }
 
+Result<void> Descriptors::add_folder(const std::string& path) {
+  const std::string what = "cannot open the cgroup " + path;
+  fds_.reserve(fds_.size() + 1);
+  const int fd = open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (fd < 0) return failed_call(what.c_str());
+  fds_.push_back(fd);
+  return {};
+}
+
+Result<void> KernelGroup::add_copy(const CounterTarget& target, const Member*& culprit) {
+  Copy copy;
+  copy.now.counts = copy.at_reset.counts = std::vector<std::uint64_t>(members.size());
+  for (const Member& member : members) {
+    culprit = &member;
+    if (auto added = copy.descriptors.add(member.encoding, target); !added) return added;
+  }
+  copies.emplace(target.pid, std::move(copy));
+  return {};
+}
+
 bool KernelGroup::may_be_multiplexed() const {
   return !pinned() && std::ranges::any_of(members, &Encoding::core, &Member::encoding);
 }
 
 Result<void> KernelGroup::set_enabled(bool enabled) const {
-  for (const Descriptors& copy : copies) {
-    if (ioctl(copy.leader(), enabled ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0) != 0) {
+  for (const auto& [thread, copy] : copies) {
+    if (ioctl(copy.descriptors.leader(), enabled ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0) != 0) {
       return failed_call(enabled ? "cannot start counting" : "cannot pause counting");
     }
   }
@@ -61,36 +82,40 @@ Result<void> KernelGroup::set_enabled(bool enabled) const {
 }
 
 Result<void> KernelGroup::update(bool wait) {
-  Totals sum{.waited = now.waited, .counts = std::vector<std::uint64_t>(members.size())};
   std::vector<std::uint64_t> words(counts_at + members.size());
-  for (const Descriptors& copy : copies) {
-    const ssize_t got = read_words(copy.leader(), words, wait);
+  for (auto& [thread, copy] : copies) {
+    const ssize_t got = read_words(copy.descriptors.leader(), words, wait);
     if (got < 0) return failed_call("cannot read the counters");
     // A pinned group that lost the PMU reads as end-of-file. One whose CPU went offline has fallen apart.
     if (static_cast<std::size_t>(got) != words.size() * sizeof words[0]) {
       lost = true;
       return {};
     }
-    sum.enabled += words[enabled_at];
-    sum.running += words[running_at];
-    for (std::size_t i = 0; i < members.size(); ++i) sum.counts[i] += words[counts_at + i];
+    copy.now.enabled = words[enabled_at];
+    copy.now.running = words[running_at];
+    copy.now.counts.assign(words.begin() + counts_at, words.end());
   }
-  now = std::move(sum);
   return {};
 }
 
-Sample KernelGroup::sample(std::size_t member) const {
+std::uint64_t KernelGroup::time(std::uint64_t Totals::* which, pid_t thread) const {
+  std::uint64_t sum = 0;
+  for (auto [at, end] = copies_of(thread); at != end; ++at) sum += at->second.now.*which;
+  return sum;
+}
+
+Sample KernelGroup::sample(std::size_t member, pid_t thread) const {
   const auto growth = [](std::uint64_t from, std::uint64_t to) { return to - std::min(from, to); };
-  Sample sample{growth(at_reset.counts[member], now.counts[member]),
-                growth(at_reset.enabled, now.enabled),
-                growth(at_reset.running, now.running),
-                follows_threads,
-                lost,
-                growth(at_reset.waited, now.waited)};
-  if (members[member].encoding.snapshot) {
-    sample.count = now.counts[member];
+  const bool is_level = members[member].encoding.snapshot;
+  Sample sample{.follows_threads = follows_threads, .lost = lost};
+  for (auto [at, end] = copies_of(thread); at != end; ++at) {
+    const auto& [descriptors, now, at_reset] = at->second;
+    const std::uint64_t enabled = growth(at_reset.enabled, now.enabled);
+    sample.count += growth(is_level ? 0 : at_reset.counts[member], now.counts[member]);
+    sample.enabled += enabled;
     // A level does not grow with time, so it is not scaled.
-    if (now.running != 0) sample.running = sample.enabled;
+    sample.running += is_level && now.running != 0 ? enabled : growth(at_reset.running, now.running);
+    sample.waited += growth(at_reset.waited, now.waited);
   }
   return sample;
 }

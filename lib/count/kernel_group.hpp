@@ -6,6 +6,7 @@
 #include "lib/count/estimate.hpp"
 #include "lib/count/layout.hpp"
 #include "lib/count/target.hpp"
+#include "lib/count/topology.hpp"
 
 namespace pmucat::count {
 
@@ -19,13 +20,14 @@ class Descriptors {
 
   /// The first to be added leads.
   Result<void> add(const Encoding& encoding, CounterTarget target);
+  /// Opens the folder of a cgroup.
+  Result<void> add_folder(const std::string& path);
   [[nodiscard]] int leader() const { return fds_.empty() ? -1 : fds_.front(); }
 
  private:
   std::vector<int> fds_;
 };
 
-/// Sums over the copies of a group.
 struct Totals {
   std::uint64_t enabled = 0;
   std::uint64_t running = 0;
@@ -33,17 +35,28 @@ struct Totals {
   std::vector<std::uint64_t> counts;
 };
 
+/// A group on one thread and those that inherit from it, or on one CPU.
+struct Copy {
+  Descriptors descriptors;
+  Totals now;
+  Totals at_reset;
+};
+
+/// In the place of a thread's id: a copy that counts a CPU, or the sum of all copies.
+inline constexpr pid_t all_threads = -1;
+
 struct KernelGroup {
   Members members;
   bool follows_threads = false;
+  bool in_cgroup = false;
   int cpu = -1;
-  std::optional<Package> package;  ///< Of `cpu`, once that is needed
-  CpuSet reach;                    ///< Where it counts
-  std::vector<Descriptors> copies;
+  std::optional<Location> location;  ///< Of `cpu`, once that is needed
+  CpuSet reach;                      ///< Where it counts
+  std::map<pid_t, Copy> copies;      ///< By thread
+  bool lost = false;                 ///< It stopped counting, and its totals fall short from then on
 
-  Totals now;
-  Totals at_reset;
-  bool lost = false;  ///< It stopped counting, and its totals fall short from then on
+  /// Opens a copy for the target's thread. After a failure, `culprit` is the member that did not open.
+  Result<void> add_copy(const CounterTarget& target, const Member*& culprit);
 
   [[nodiscard]] bool pinned() const { return members.front().encoding.pinned; }
   [[nodiscard]] bool may_be_multiplexed() const;
@@ -53,8 +66,16 @@ struct KernelGroup {
   /// Reads `now`. A new child with only a part of the group fails it with ECHILD; `wait` tries for a second.
   Result<void> update(bool wait = true);
 
+  /// One of the times of the last update, since the open.
+  [[nodiscard]] std::uint64_t time(std::uint64_t Totals::* which, pid_t thread = all_threads) const;
+
   /// What a member counted from the reset to the last update.
-  [[nodiscard]] Sample sample(std::size_t member) const;
+  [[nodiscard]] Sample sample(std::size_t member, pid_t thread) const;
+
+ private:
+  [[nodiscard]] auto copies_of(pid_t thread) const {
+    return thread == all_threads ? std::pair(copies.begin(), copies.end()) : copies.equal_range(thread);
+  }
 };
 
 }  // namespace pmucat::count

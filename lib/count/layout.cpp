@@ -22,13 +22,15 @@ ReportedEvent without_counter(const Event& event) {
 }
 
 /// Adds what is reported for an event, and notes its place in `place_of`. A wildcard has one for each tracepoint.
-Result<void> add_counters(const Events& events, const Event& event, Layout& layout, std::vector<std::size_t>& place_of) {
+Result<void> add_counters(const Events& events, const Event& event, Layout& layout,
+                          std::vector<std::size_t>& place_of) {
   std::map<std::string_view, std::vector<std::size_t>> by_tracepoint;
   for (const std::size_t i : event.encodings) {
     by_tracepoint[events[i].type == PERF_TYPE_TRACEPOINT ? events[i].name : ""].push_back(i);
   }
   for (const auto& [tracepoint, positions] : by_tracepoint) {
-    ReportedEvent& reported = layout.events.emplace_back(ReportedEvent{event.name(), event.kind, events[positions.front()]});
+    ReportedEvent& reported =
+        layout.events.emplace_back(ReportedEvent{event.name(), event.kind, events[positions.front()]});
     if (!tracepoint.empty()) {
       if (const syntax::EventText text(event.text); text.head_has_wildcard) reported.name = text.with_match(tracepoint);
     }

@@ -9,7 +9,7 @@ namespace pmucat::count {
 struct ReportedEvent {
   std::string name;
   Event::Kind kind = Event::Kind::counter;
-  Encoding first;  ///< Of an event that has no encoding, only its unit, span and index
+  Encoding first;                ///< Of an event that has no encoding, only its unit, span and index
   std::optional<Error> skipped;  ///< Why it could not be opened
 };
 

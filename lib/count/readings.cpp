@@ -5,14 +5,33 @@
 #include <tuple>
 
 #include "lib/count/group_failure.hpp"
+#include "lib/encode/levels.hpp"
 
 namespace pmucat::count {
 namespace {
 
-/// One member of one group.
+/// One member of one group, in one thread or in all.
 struct Part {
   const KernelGroup* group;
   std::size_t member;
+  pid_t thread = all_threads;
+
+  [[nodiscard]] Sample sample() const { return group->sample(member, thread); }
+  [[nodiscard]] const Encoding& encoding() const { return group->members[member].encoding; }
+};
+
+/// What a per-package event counts once: a socket, or one of its dies.
+using Package = std::pair<int, int>;
+
+/// The members of a Reading that say what it sums.
+struct Place {
+  int socket = -1;
+  int die = -1;
+  int core = -1;
+  int cpu = -1;
+  pid_t thread = -1;
+
+  friend auto operator<=>(const Place&, const Place&) = default;
 };
 
 using Parts = std::vector<Part>;
@@ -32,7 +51,9 @@ std::vector<Parts> parts_of_events(const Attached& attached) {
       const auto& [encoding, event, position] = group.members[i];
       // A software event in braces is repeated for each uncore instance, and must count once.
       const bool is_new = encoding.per_package && !group.follows_threads
-                              ? seen.emplace(event, encoding.pmu, encoding.name, -1, *group.package, 0).second
+                              ? seen.emplace(event, encoding.pmu, encoding.name, -1,
+                                             Package(group.location->socket, group.location->die), 0)
+                                    .second
                               : seen.emplace(event, encoding.pmu, encoding.name, group.cpu, Package(), reach).second;
       if (is_new) parts[event].push_back({&group, i});
     }
@@ -40,44 +61,70 @@ std::vector<Parts> parts_of_events(const Attached& attached) {
   return parts;
 }
 
-/// The CPU or socket whose Reading a group belongs to, or -1.
-int place_of(const KernelGroup& group, Per per) {
-  if (group.follows_threads || per == Per::event) return -1;
-  return per == Per::cpu ? group.cpu : group.package->socket;
+std::map<Place, Parts> by_place(const Parts& parts, Per per) {
+  std::map<Place, Parts> places;
+  for (const Part& part : parts) {
+    const KernelGroup& group = *part.group;
+    if (per == Per::thread && group.follows_threads) {
+      for (const auto& [thread, copy] : group.copies)
+        places[{.thread = thread}].push_back({&group, part.member, thread});
+      continue;
+    }
+    Place place;
+    if (per == Per::cpu && !group.follows_threads) place.cpu = group.cpu;
+    if (per == Per::socket && group.location) place.socket = group.location->socket;
+    if (per == Per::core && group.location) place = {group.location->socket, group.location->die, group.location->core};
+    places[place].push_back(part);
+  }
+  return places;
 }
 
 Reading blank_reading(const ReportedEvent& event) {
   return {.name = event.name,
           .unit = std::string(event.first.unit),
           .scale = event.first.scale,
-          .event_index = event.first.event_index};
+          .event_index = event.first.event_index,
+          .includes_kernel = event.first.exclude_kernel && encode::is_clock(event.first)};
 }
 
 std::string offline_reason(int cpu) { return "CPU " + std::to_string(cpu) + " went offline, which ends its counters"; }
 
 std::string why_not_counted(const Request& request, const Parts& parts, bool lost, bool some_cpus) {
-  const auto waited = [](const Part& part) { return part.group->sample(part.member).waited != 0; };
+  const auto waited = [](const Part& part) { return part.sample().waited != 0; };
   if (some_cpus && !lost && std::ranges::none_of(parts, waited)) {
     return "it counts on some CPUs only, and did not run on any of them; bind the command to them with taskset";
   }
   const KernelGroup& group = *std::ranges::find_if(parts, [&](const Part& part) {
-                                const Sample sample = part.group->sample(part.member);
+                                const Sample sample = part.sample();
                                 return lost ? sample.lost : sample.running == 0;
                               })->group;
   if (lost && !group.pinned()) return offline_reason(group.cpu);
-  return explain_group_failure(events_of(group.members, request.events),
-                               lost ? Failure::lost : Failure::never_ran);
+  return explain_group_failure(events_of(group.members, request.events), lost ? Failure::lost : Failure::never_ran);
 }
 
-std::string why_short(const Attached& attached, const Parts& parts, const Circumstances& circumstances) {
+/// Why the counts lack a part that cannot be estimated; empty if they do not.
+std::string why_incomplete(const Request& request, const Attached& attached, const Parts& parts,
+                           const Circumstances& circumstances) {
   // The kernel's clock and ours differ a little.
   constexpr std::uint64_t slack = 10'000'000;
-  for (const auto& [group, member] : parts) {
-    if (group->follows_threads && attached.may_miss_threads) {
-      return "threads kept starting while it was opened, and some may be left out";
+  for (const Part& part : parts) {
+    const KernelGroup& group = *part.group;
+    const std::uint64_t enabled = group.time(&Totals::enabled);
+    // A command's own events start at its exec, with no call of `start`.
+    if (circumstances.never_started && enabled == 0 && !(group.follows_threads && request.starts_at_exec())) {
+      return "the counters were never started";
     }
-    if (!group->follows_threads && group->now.enabled + group->now.enabled / 50 + slack < circumstances.least_enabled) {
-      return offline_reason(group->cpu);
+    if (group.follows_threads && circumstances.missed_command) {
+      return "the kernel takes counters off a program that gains privileges or is unreadable; run as its owner, or "
+             "count CPUs or its cgroup";
+    }
+    if (group.follows_threads && attached.may_miss_threads) {
+      return "threads kept starting while it was opened, so some are left out; count the process's cgroup, or open "
+             "the counters before it starts threads";
+    }
+    // A cgroup's time passes only while its threads run.
+    if (!group.follows_threads && !group.in_cgroup && enabled + enabled / 50 + slack < circumstances.least_enabled) {
+      return offline_reason(group.cpu);
     }
   }
   return "";
@@ -85,13 +132,11 @@ std::string why_short(const Attached& attached, const Parts& parts, const Circum
 
 /// The aliases of a wildcard run side by side on their PMU, so each has a share of the PMU's time.
 Sample sample_of(const Part& part, const Parts& parts) {
-  Sample sample = part.group->sample(part.member);
+  Sample sample = part.sample();
   if (!sample.follows_threads) return sample;
-  const Encoding& own = part.group->members[part.member].encoding;
   std::set<std::string_view> aliases;
-  for (const auto& [group, member] : parts) {
-    const Encoding& other = group->members[member].encoding;
-    if (other.pmu == own.pmu) aliases.insert(other.name);
+  for (const Part& other : parts) {
+    if (other.encoding().pmu == part.encoding().pmu) aliases.insert(other.encoding().name);
   }
   sample.running = (sample.running + aliases.size() - 1) / aliases.size();
   sample.waited /= aliases.size();
@@ -115,16 +160,13 @@ Reading sum_of(const Request& request, const Attached& attached, const ReportedE
   reading.enabled = sum.enabled;
   reading.running = sum.running;
   reading.cpus = follows_threads ? 0 : static_cast<unsigned>(reach.count());
-  if (follows_threads && circumstances.missed_command) {
-    reading.reason =
-        "the kernel takes counters off a program that gains privileges or is unreadable; run as its owner, or count "
-        "CPUs";
-  } else if (!sum.total) {
+  reading.reason = why_incomplete(request, attached, parts, circumstances);
+  if (!reading.reason.empty()) return reading;
+  if (!sum.total) {
     reading.reason = why_not_counted(request, parts, sum.lost, some_cpus);
   } else {
     reading.value = *sum.total * reading.scale;
     reading.scaled = sum.scaled;
-    reading.reason = why_short(attached, parts, circumstances);
     if (some_cpus && attached.lacks_cpu_clocks && sum.running < sum.enabled) {
       reading.reason =
           "it may have been multiplexed; to tell takes a descriptor for each thread and CPU, so raise 'ulimit -n'";
@@ -133,9 +175,12 @@ Reading sum_of(const Request& request, const Attached& attached, const ReportedE
   return reading;
 }
 
-Reading time_reading(const ReportedEvent& event, const Elapsed& elapsed) {
+Reading time_reading(const ReportedEvent& event, const Circumstances& circumstances) {
+  const Elapsed& elapsed = circumstances.elapsed;
   Reading reading = blank_reading(event);
-  if (event.kind == Event::Kind::duration_time) {
+  if (circumstances.never_started) {
+    reading.reason = "the counters were never started";
+  } else if (event.kind == Event::Kind::duration_time) {
     reading.value = elapsed.duration;
   } else if (elapsed.used) {
     reading.value = event.kind == Event::Kind::user_time ? elapsed.used->user : elapsed.used->system;
@@ -149,17 +194,17 @@ Reading time_reading(const ReportedEvent& event, const Elapsed& elapsed) {
 }  // namespace
 
 Result<void> locate(std::vector<KernelGroup>& groups, Per per) {
-  std::map<int, Package> packages;
+  std::map<int, Location> locations;
   for (KernelGroup& group : groups) {
-    const bool needed =
-        per == Per::socket || std::ranges::any_of(group.members, &Encoding::per_package, &Member::encoding);
-    if (!needed || group.follows_threads || group.package) continue;
-    if (!packages.contains(group.cpu)) {
-      const auto package = package_of(group.cpu);
-      if (!package) return package.error();
-      packages[group.cpu] = *package;
+    const bool needed = per == Per::socket || per == Per::core ||
+                        std::ranges::any_of(group.members, &Encoding::per_package, &Member::encoding);
+    if (!needed || group.follows_threads || group.location) continue;
+    if (!locations.contains(group.cpu)) {
+      const auto location = location_of(group.cpu);
+      if (!location) return location.error();
+      locations[group.cpu] = *location;
     }
-    group.package = packages[group.cpu];
+    group.location = locations[group.cpu];
   }
   return {};
 }
@@ -176,12 +221,14 @@ std::vector<Reading> readings_of(const Request& request, const Attached& attache
       reading.reason = event.skipped->message;
       continue;
     }
-    if (event.kind != Event::Kind::counter) readings.push_back(time_reading(event, circumstances.elapsed));
-    std::map<int, Parts> places;
-    for (const Part& part : parts[i]) places[place_of(*part.group, per)].push_back(part);
-    for (const auto& [place, parts_there] : places) {
+    if (event.kind != Event::Kind::counter) readings.push_back(time_reading(event, circumstances));
+    for (const auto& [place, parts_there] : by_place(parts[i], per)) {
       Reading& reading = readings.emplace_back(sum_of(request, attached, event, parts_there, circumstances));
-      (per == Per::socket ? reading.socket : reading.cpu) = place;
+      reading.socket = place.socket;
+      reading.die = place.die;
+      reading.core = place.core;
+      reading.cpu = place.cpu;
+      reading.thread = place.thread;
     }
   }
   return readings;

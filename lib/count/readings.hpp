@@ -8,12 +8,13 @@ namespace pmucat::count {
 
 /// What is known beside the totals.
 struct Circumstances {
+  bool never_started = false;
   bool missed_command = false;
   std::uint64_t least_enabled = 0;  ///< Nanoseconds since the open for which the counters were surely started
-  Elapsed elapsed;  ///< Since the last reset
+  Elapsed elapsed;                  ///< Since the last reset
 };
 
-/// Finds the package of each group that `readings_of` needs one for.
+/// Finds the location of each group that `readings_of` needs one for.
 Result<void> locate(std::vector<KernelGroup>& groups, Per per);
 
 [[nodiscard]] std::vector<Reading> readings_of(const Request& request, const Attached& attached, Per per,

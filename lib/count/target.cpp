@@ -1,12 +1,15 @@
 #include "lib/count/target.hpp"
 
+#include <mntent.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cerrno>
 #include <cstdlib>
+#include <memory>
 
 #include "lib/machine/files.hpp"
 
@@ -46,13 +49,16 @@ Result<void> check_options(const CountersOptions& options) {
       std::ranges::any_of(options.threads, negative)) {
     return Error{Code::invalid_argument, "the id of a process or thread cannot be negative"};
   }
-  if (std::ranges::count(std::array{ids != 0, options.command != 0, !options.cpus.empty()}, true) > 1) {
-    return Error{Code::invalid_argument, "count processes and threads, or a command, or CPUs, but only one of these"};
+  if (std::ranges::count(std::array{ids != 0, options.command != 0, !options.cpus.empty() || !options.cgroup.empty()},
+                         true) > 1) {
+    return Error{Code::invalid_argument,
+                 "count processes and threads, or a command, or CPUs and a cgroup, but only one of these"};
   }
   return {};
 }
 
-CountersOptions with_own_thread_named(CountersOptions options) {
+CountersOptions completed(CountersOptions options) {
+  if (!options.cgroup.empty() && options.cpus.empty()) options.cpus = "all";
   std::ranges::replace(options.threads, 0, static_cast<pid_t>(syscall(SYS_gettid)));
   return options;
 }
@@ -103,14 +109,20 @@ std::vector<int> numbers_in(const CpuSet& cpus) {
   return numbers;
 }
 
-Result<Package> package_of(int cpu) {
-  const std::string folder = std::string(cpu_folder) + "cpu" + std::to_string(cpu) + "/topology/";
-  const auto socket = machine::read_text(folder + "physical_package_id");
-  if (!socket) return socket.error();
-  const auto die = machine::read_optional_text(folder + "die_id");
-  if (!die) return die.error();
-  // An architecture that has no such level shows -1.
-  return Package{std::max(std::atoi(socket->c_str()), 0), std::max(std::atoi(die->c_str()), 0)};
+Result<std::string> cgroup_folder(const std::string& cgroup) {
+  std::string root;
+  const std::unique_ptr<FILE, int (*)(FILE*)> mounts(setmntent("/proc/self/mounts", "re"), endmntent);
+  mntent mount{};
+  for (std::array<char, 4096> text; mounts && getmntent_r(mounts.get(), &mount, text.data(), text.size()) != nullptr;) {
+    // Where version 1 has the perf_event controller, version 2 lacks it.
+    const std::string_view type = mount.mnt_type;
+    if ((type == "cgroup" && hasmntopt(&mount, "perf_event") != nullptr) || (type == "cgroup2" && root.empty())) {
+      root = mount.mnt_dir;
+    }
+  }
+  if (root.empty()) return Error{Code::unsupported, "no cgroup file system with the perf_event controller is mounted"};
+  return cgroup == root || cgroup.starts_with(root + '/') ? cgroup
+                                                          : root + '/' + cgroup.substr(cgroup.starts_with('/') ? 1 : 0);
 }
 
 }  // namespace pmucat::count

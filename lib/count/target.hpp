@@ -3,7 +3,6 @@
 
 #include <pmucat/counters.hpp>
 
-#include <compare>
 #include <map>
 
 #include "lib/machine/cpu_list.hpp"
@@ -14,8 +13,8 @@ using machine::CpuSet;
 
 Result<void> check_options(const CountersOptions& options);
 
-/// With the calling thread's id in the place of 0, which means another thread when another thread reads.
-[[nodiscard]] CountersOptions with_own_thread_named(CountersOptions options);
+/// With what the options leave unsaid: the id of the calling thread for 0, and all CPUs for a cgroup.
+[[nodiscard]] CountersOptions completed(CountersOptions options);
 
 /// Each thread that is to be counted, with the id in the options that stands for it.
 using Threads = std::map<pid_t, pid_t>;
@@ -32,14 +31,7 @@ Result<CpuSet> chosen_cpus(std::string_view list, const CpuSet& online);
 
 [[nodiscard]] std::vector<int> numbers_in(const CpuSet& cpus);
 
-/// What a per-package event counts once: a socket, or one of its dies.
-struct Package {
-  int socket = 0;
-  int die = 0;
-
-  friend auto operator<=>(const Package&, const Package&) = default;
-};
-
-Result<Package> package_of(int cpu);
+/// The folder of `CountersOptions::cgroup`.
+Result<std::string> cgroup_folder(const std::string& cgroup);
 
 }  // namespace pmucat::count

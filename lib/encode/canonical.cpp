@@ -161,7 +161,9 @@ std::string encode::write_event(Spelling spelling, const Encoding& encoding, std
   return text + '/' + modifiers;
 }
 
-std::string canonical(const Encoding& encoding, std::string_view label) { return encode::write_event(spell(encoding), encoding, label); }
+std::string canonical(const Encoding& encoding, std::string_view label) {
+  return encode::write_event(spell(encoding), encoding, label);
+}
 
 std::string canonical(const Events& events) { return write_list(events, spell); }
 

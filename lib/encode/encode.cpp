@@ -92,7 +92,8 @@ Error too_many_encodings(Span span) {
   return {Code::too_long, "the string gives more than " + std::to_string(most_encodings) + " encodings", span};
 }
 
-[[gnu::flatten]] Result<void> encode_string(const System& system, std::string_view text, Encodings& out, const Excuse* excuse) try {
+[[gnu::flatten]] Result<void> encode_string(const System& system, std::string_view text, Encodings& out,
+                                            const Excuse* excuse) try {
   if (encode_short_cut(system, text, out)) return {};
   const auto chosen = system_for(system, text);
   if (!chosen) return chosen.error();

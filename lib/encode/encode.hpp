@@ -23,7 +23,7 @@ using Excuse = std::function<bool(const syntax::Event&, Error&)>;
 
 /// Every caller enters here. `out` starts empty, and is of no use after a failure.
 Result<void> encode_string(const machine::System& system, std::string_view text, Encodings& out,
- const Excuse* excuse = nullptr);
+                           const Excuse* excuse = nullptr);
 
 [[nodiscard, gnu::cold]] Error too_many_encodings(Span span);
 [[nodiscard, gnu::cold]] Error several_encodings(std::string_view text, const Encodings& all);

@@ -121,7 +121,9 @@ Events Events::one_for_each(std::span<const Encoding> encodings) {
 
 const Machine* Events::machine() const { return state_ && state_->machine ? &*state_->machine : nullptr; }
 
-std::string_view Events::text() const { return state_ ? std::string_view(state_->text.data(), state_->text.size()) : ""; }
+std::string_view Events::text() const {
+  return state_ ? std::string_view(state_->text.data(), state_->text.size()) : "";
+}
 
 std::span<const Event> Events::list() const {
   if (!state_) return {};

@@ -40,4 +40,11 @@ struct EventsState {
 /// The same events as a string of their own, with indices that count from 0. The events of a group must be neighbours.
 [[nodiscard]] Events rewritten(const Events& events);
 
+/// With `:u` on each event that names no level and counts something in user mode, for a user who may count no more.
+[[nodiscard]] Events in_user_mode(const Events& events);
+
+/// `Events::parse`, less each refused event whose text `is_claimed` accepts.
+Result<Events> parse_events(const Machine& machine, std::string_view text, const ParseOptions& options,
+                            const std::function<bool(std::string_view)>& is_claimed);
+
 }  // namespace pmucat::encode

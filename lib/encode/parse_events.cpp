@@ -1,9 +1,11 @@
-// Events::parse: the encoder, and the events that it refuses but that a list may still hold.
+// Events from text: the encoder's, and those that it refuses but that a list may still hold.
 #include <algorithm>
 
 #include "catalog/name.hpp"
 #include "catalog/text.hpp"
 #include "lib/encode/encode.hpp"
+#include "lib/encode/levels.hpp"
+#include "lib/syntax/event_text.hpp"
 
 namespace pmucat {
 namespace {
@@ -58,16 +60,38 @@ bool is_lacking(const syntax::Event& slices, const Error& error) {
 }  // namespace
 
 Result<Events> Events::parse(const Machine& machine, std::string_view text, const ParseOptions& options) {
+  return encode::parse_events(machine, text, options, [](std::string_view) { return false; });
+}
+
+Events encode::in_user_mode(const Events& events) {
+  std::vector<Encoding> encodings(events.begin(), events.end());
+  std::vector<Event> list(events.list().begin(), events.list().end());
+  for (Event& event : list) {
+    if (event.kind != Event::Kind::counter) continue;
+    const Encoding& first = events[event.encodings.front()];
+    if (first.levels_named || !encode::counts_in_user_mode(first)) continue;
+    event.text = syntax::EventText(event.text).with_letter('u');
+    for (const std::size_t i : event.encodings) {
+      encodings[i].exclude_kernel = encodings[i].exclude_hv = encodings[i].levels_named = true;
+    }
+  }
+  return rewritten(make_events(events.machine(), events.text(), encodings, std::move(list)));
+}
+
+Result<Events> encode::parse_events(const Machine& machine, std::string_view text, const ParseOptions& options,
+                                    const std::function<bool(std::string_view)>& is_claimed) {
   std::vector<Event> list;
   const encode::Excuse excuse = [&](const syntax::Event& slices, Error& error) {
     std::optional<Event> event = time_event(slices);
+    if (!event && is_claimed(text.substr(slices.span.offset, slices.span.length))) return true;
     if (!event && options.skip_unsupported && is_lacking(slices, error)) {
       event = {.kind = Event::Kind::absent, .reason = error.message};
     }
     if (!event) return false;
     if (list.size() == most_without_counter) {
       error = {Code::too_many_events,
-               "more than " + std::to_string(most_without_counter) + " of the events have no counter here", slices.span};
+               "more than " + std::to_string(most_without_counter) + " of the events have no counter here",
+               slices.span};
       return false;
     }
     event->index = event->group = slices.index;

@@ -67,7 +67,8 @@ void AddedLeaders::add_to(std::vector<WrittenEvent>& events) {
         return other.text == text && other.group_modifiers == event.group_modifiers;
       };
       if (std::ranges::none_of(leaders, is_same))
-        leaders.push_back({.index = added_event, .text = text, .group_modifiers = event.group_modifiers, .encodings = {&leader}});
+        leaders.push_back(
+            {.index = added_event, .text = text, .group_modifiers = event.group_modifiers, .encodings = {&leader}});
     }
   }
   events.insert(events.end(), leaders.begin(), leaders.end());

@@ -157,7 +157,7 @@ std::string parts_for_each_pmu(std::span<const WrittenEvent> events, const Membe
 }  // namespace
 
 PerfString perf_string(std::span<const WrittenEvent> events, const Members& group,
-                        std::span<const Encoding> encodings) {
+                       std::span<const Encoding> encodings) {
   Strings all;
   for (const std::size_t member : group) {
     const Strings own = strings_for(events[member]);

@@ -13,6 +13,6 @@ struct PerfString {
 /// Events stay as they were written if that is perf's own spelling. `encodings` are those of the group, laid out as
 /// by `Machine::encode_all`.
 [[nodiscard]] PerfString perf_string(std::span<const WrittenEvent> events, const Members& group,
-                                      std::span<const Encoding> encodings);
+                                     std::span<const Encoding> encodings);
 
 }  // namespace pmucat::fitting

@@ -41,7 +41,8 @@ Result<std::vector<WrittenEvent>> written_events(const Events& events, std::size
       const machine::Pmu* pmu = encoding.source.pmu;
       if (pmu == nullptr) return Error{Code::unknown_pmu, "no PMU of this machine has that type", event.span};
       if (std::exchange(last_of_leader[encoding.leader_index], position) > position) {
-        return Error{Code::invalid_argument, "the encodings are not in the order of their string; give a planned run whole"};
+        return Error{Code::invalid_argument,
+                     "the encodings are not in the order of their string; give a planned run whole"};
       }
       const bool only_pmu = written.encodings.empty() || written.instance == pmu;
       written.instance = only_pmu && pmu->name != kind_of(*pmu) ? pmu : nullptr;

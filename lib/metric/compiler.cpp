@@ -296,7 +296,7 @@ Result<Index> Compiler::input_for(std::string_view name, CoreType core_type) {
   }
   Input input = make_input(machine_, definitions_, event, core_type);
   if (user_only_ && !leaves_out_kernel(input)) {
-    limit_to_user_mode(machine_, input);
+    limit_to_user_mode(input);
     input.user_mode = leaves_out_kernel(input);
   }
   if (!input.encodings.empty() && input.encodings.front().percore) {

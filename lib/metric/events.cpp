@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "lib/encode/events.hpp"
 #include "lib/machine/pmu_rules.hpp"
 #include "lib/syntax/text.hpp"
 
@@ -49,8 +50,10 @@ void respell(const Machine& machine, Input& input, std::string text, std::vector
 /// Narrows a core event that names no PMU to the core type.
 void place_on(const Machine& machine, const machine::Pmu& core, Input& input) {
   std::vector<Encoding> there;
-  std::ranges::copy_if(input.encodings, std::back_inserter(there), [&](const Encoding& one) { return one.source.pmu == &core; });
-  if (there.empty()) input.error = Error{Code::not_on_this_cpu, core.name + " has no event " + syntax::quoted(input.text)};
+  std::ranges::copy_if(input.encodings, std::back_inserter(there),
+                       [&](const Encoding& one) { return one.source.pmu == &core; });
+  if (there.empty())
+    input.error = Error{Code::not_on_this_cpu, core.name + " has no event " + syntax::quoted(input.text)};
   const EventText text(input.text);
   respell(machine, input, text.head_has_colon ? input.text : text.on_pmu(core.name), std::move(there));
 }
@@ -99,16 +102,10 @@ Input make_input(const Machine& machine, const Definitions& definitions, const s
   return input;
 }
 
-void limit_to_user_mode(const Machine& machine, Input& input) {
+void limit_to_user_mode(Input& input) {
   if (input.encodings.empty()) return;
-  const Encoding& first = input.encodings.front();
-  const bool software = first.type == PERF_TYPE_SOFTWARE;
-  const bool in_kernel =
-      first.config[0] == PERF_COUNT_SW_CONTEXT_SWITCHES || first.config[0] == PERF_COUNT_SW_CPU_MIGRATIONS;
-  if (first.levels_named || (!first.core && (!software || in_kernel))) return;
-  std::vector<Encoding> encodings(input.encodings.begin(), input.encodings.end());
-  for (Encoding& one : encodings) one.exclude_kernel = one.exclude_hv = one.levels_named = true;
-  respell(machine, input, EventText(input.text).with_letter('u'), std::move(encodings));
+  input.encodings = encode::in_user_mode(input.encodings);
+  input.text = input.encodings.text();
   input.missing = "there is no count of " + input.text;
 }
 

@@ -22,7 +22,7 @@ using syntax::spelling_key;
                                CoreType core_type);
 
 /// Adds `:u`, unless the event names its levels, has none, or happens only in the kernel.
-void limit_to_user_mode(const Machine& machine, Input& input);
+void limit_to_user_mode(Input& input);
 
 /// For `has_event`. A generic event may be one that the driver refuses. A driver shows an alias such as `cycles-t` only
 /// where its feature is on, so one that no sysfs confirms is taken to be absent.

@@ -10,6 +10,7 @@
 #include "lib/machine/cpu_id.hpp"
 #include "lib/machine/cpu_list.hpp"
 #include "lib/machine/files.hpp"
+#include "lib/metric/facts.hpp"
 #include "lib/syntax/text.hpp"
 
 namespace pmucat::metric {

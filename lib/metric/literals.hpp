@@ -35,10 +35,6 @@ class Literals {
   std::map<std::pair<std::string, CoreType>, Literal> known_;
 };
 
-/// Every literal that is set or that the machine gives, in the syntax of `MetricOptions::set`: "smt_on=1,num_cores=8".
-/// With it, counts can be evaluated on another machine.
-[[nodiscard]] Result<std::string> facts_of(const Machine& machine, const MetricOptions& options);
-
 /// How many values the `?` in POWER's events takes: the chips, or the cores of a chip. Empty if no sysfs tells.
 [[nodiscard]] std::optional<double> instance_count(const machine::System& system, bool of_cores);
 

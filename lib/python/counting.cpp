@@ -78,7 +78,8 @@ Closable<Counters> open_counters(py::handle machine, py::handle given, py::handl
                                 .cpus = text_of(target["cpus"], "cpus"),
                                 .delayed = flag_of(target["delayed"], "delayed"),
                                 .no_inherit = flag_of(target["no_inherit"], "no_inherit"),
-                                .skip_unsupported = flag_of(target["skip_unsupported"], "skip_unsupported")};
+                                .skip_unsupported = flag_of(target["skip_unsupported"], "skip_unsupported"),
+                                .cgroup = path_of(target["cgroup"])};
   const Source source = events_of(machine, given, {.skip_unsupported = options.skip_unsupported});
   return Closable(unlocked([&] { return Counters::open(source.events, options); }, source.text));
 }
@@ -93,7 +94,9 @@ Per per_of(py::handle given) {
   if (name == "event") return Per::event;
   if (name == "cpu") return Per::cpu;
   if (name == "socket") return Per::socket;
-  refuse("per must be 'event', 'cpu' or 'socket', not '" + name + "'");
+  if (name == "core") return Per::core;
+  if (name == "thread") return Per::thread;
+  refuse("per must be 'event', 'cpu', 'socket', 'core' or 'thread', not '" + name + "'");
 }
 
 py::object reading_object(const Reading& reading) {
@@ -112,6 +115,10 @@ py::object reading_object(const Reading& reading) {
       .add("event_index", event_index_of(reading.event_index))
       .add("cpu", place(reading.cpu))
       .add("socket", place(reading.socket))
+      .add("die", place(reading.die))
+      .add("core", place(reading.core))
+      .add("thread", place(reading.thread))
+      .add("includes_kernel", reading.includes_kernel)
       .add("cpus", reading.cpus)
       .make("Reading");
 }

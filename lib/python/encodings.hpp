@@ -16,7 +16,8 @@ using SharedMachine = std::shared_ptr<Machine>;
 /// What the encodings of one call share.
 struct Source {
   SharedMachine machine;
-  Events events;  ///< With no machine of their own if they are from a listing or a decoding, and so perhaps another model's
+  Events events;  ///< With no machine of their own if they are from a listing or a decoding, and so perhaps another
+                  ///< model's
   Text text;
 };
 

@@ -92,13 +92,13 @@ Result<std::vector<std::string>> pmu_names() {
   return names;
 }
 
-/// A core PMU is named `cpu` or has a `cpus` file.
+/// A core PMU is named `cpu` or, on s390, `cpum_cf`, or has a `cpus` file.
 Result<std::vector<long>> core_pmu_types() {
   const auto names = pmu_names();
   if (!names) return names.error();
   std::vector<long> types;
   for (const std::string& name : *names) {
-    const auto core = name == "cpu" ? true : pmu_has_file(name, "cpus");
+    const auto core = name == "cpu" || name == "cpum_cf" ? true : pmu_has_file(name, "cpus");
     if (!core) return core.error();
     if (!*core) continue;
     const auto type = type_of_pmu(name);

@@ -4,6 +4,7 @@
 
 #include <cerrno>
 
+#include "lib/encode/levels.hpp"
 #include "lib/read/arm_events.hpp"
 #include "lib/read/host.hpp"
 #include "lib/read/open_error.hpp"
@@ -11,13 +12,28 @@
 namespace pmucat {
 namespace {
 
+/// The kernel opens these, and then counts 0 or the whole, which would pass for an answer.
+const char* why_level_is_not_honoured(const Encoding& encoding) {
+  const bool software = encoding.type == PERF_TYPE_SOFTWARE;
+  if (encoding.exclude_kernel && encode::happens_only_in_kernel(encoding)) {
+    return "it happens only in the kernel, so without that level it would count 0; leave out :u";
+  }
+  if (encoding.exclude_user && encode::is_clock(encoding)) {
+    return "the clocks cannot tell the kernel's time from the user's; count system_time";
+  }
+  if (encoding.exclude_host && (software || encoding.type == PERF_TYPE_TRACEPOINT)) {
+    return "the kernel's own events cannot be counted for guests alone; leave out :G";
+  }
+  return nullptr;
+}
+
 const char* why_not_a_counter(const Encoding& encoding) {
   // The kernel throttles an event that overflows too often, and it then misses counts.
   if (encoding.sample_period != 0 || encoding.freq) return "a period or frequency is for sampling; leave it out";
   if (encoding.sample_read) return ":S is for sampling; leave it out";
   if (encoding.bpf_counter) return ":b needs perf's BPF programs; leave it out";
-  if (encoding.percore) return "counts are not broken down by core; leave out percore";
-  return nullptr;
+  if (encoding.percore) return "leave out percore; Per::core and pmu-stat --per-core report each core";
+  return why_level_is_not_honoured(encoding);
 }
 
 /// Whether the failure says nothing of the event.
@@ -35,7 +51,9 @@ int open_as_given(const Encoding& encoding, const CounterTarget& target) {
   attr.disabled = target.leader < 0;
   attr.enable_on_exec = target.leader < 0 && target.enable_on_exec;
   attr.inherit = target.inherit;
-  const long fd = syscall(SYS_perf_event_open, &attr, target.pid, target.cpu, target.leader, PERF_FLAG_FD_CLOEXEC);
+  const bool in_cgroup = target.cgroup >= 0;
+  const long fd = syscall(SYS_perf_event_open, &attr, in_cgroup ? target.cgroup : target.pid, target.cpu, target.leader,
+                          PERF_FLAG_FD_CLOEXEC | (in_cgroup ? PERF_FLAG_PID_CGROUP : 0));
   return fd < 0 ? -errno : static_cast<int>(fd);
 }
 

@@ -1,22 +1,30 @@
 #include "lib/read/open_error.hpp"
 
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 #include <pmucat/detail/system_error.hpp>
 
 #include <cerrno>
 #include <csignal>
 #include <cstring>
 
+#include "lib/encode/levels.hpp"
 #include "lib/read/host.hpp"
 
 namespace pmucat::reading {
 namespace {
 
-/// Others refuse :u, or happen in the kernel only and would count 0.
-bool counts_in_user_mode(const Encoding& encoding) {
-  if (encoding.type != PERF_TYPE_SOFTWARE) return encoding.core || encoding.type == PERF_TYPE_BREAKPOINT;
-  const std::uint64_t event = encoding.config[0];
-  return event != PERF_COUNT_SW_CONTEXT_SWITCHES && event != PERF_COUNT_SW_CPU_MIGRATIONS &&
-         event != PERF_COUNT_SW_CGROUP_SWITCHES;
+/// A kernel that sees the call fails it with EFAULT for a null attr, or at Debian's level of 3 with EACCES.
+bool is_stopped_by_seccomp() {
+  if (prctl(PR_GET_SECCOMP) <= 0) return false;
+  syscall(SYS_perf_event_open, nullptr, 0, -1, -1, 0);
+  const int number = errno;
+  return number != EFAULT && (number != EACCES || kernel_setting("perf_event_paranoid").value_or(0) < 3);
+}
+
+bool is_kernel_breakpoint(const Encoding& encoding) {
+  return encoding.type == PERF_TYPE_BREAKPOINT && static_cast<std::int64_t>(encoding.config[1]) < 0;
 }
 
 /// Intel's AnyThread bit, which the driver shows as the field `any`.
@@ -28,6 +36,7 @@ bool counts_sibling_thread(const Encoding& encoding) {
 }
 
 std::string permission_cause(const Encoding& encoding, const CounterTarget& target) {
+  if (is_kernel_breakpoint(encoding)) return "a breakpoint on a kernel address needs CAP_SYS_ADMIN; run as root";
   const bool any_thread = counts_sibling_thread(encoding);
   const long needed = target.pid == -1 || any_thread ? 0 : (encoding.exclude_kernel ? 2 : 1);
   const auto level = kernel_setting("perf_event_paranoid");
@@ -37,13 +46,13 @@ std::string permission_cause(const Encoding& encoding, const CounterTarget& targ
     if (target.pid > 0 && kill(target.pid, 0) != 0 && errno == EPERM) {
       return "process " + std::to_string(target.pid) + " is another user's; run as that user, or with CAP_PERFMON";
     }
-    return "permission denied although " + setting +
-           "; the event needs CAP_PERFMON, or a container's seccomp filter or a security module forbids it";
+    return "permission denied although " + setting + "; the event needs CAP_PERFMON, or a security module forbids it";
   }
-  const bool user_mode_would_do = *level == 2 && needed == 1 && counts_in_user_mode(encoding);
+  const bool user_mode_would_do = *level == 2 && needed == 1 && encode::counts_in_user_mode(encoding);
   const std::string why = any_thread ? "it counts the core's other thread too (any=1), and " : "";
   return why + setting + "; " + (user_mode_would_do ? "add :u to count user mode only, " : "") +
-         "run 'sysctl kernel.perf_event_paranoid=" + std::to_string(needed) + "', or run with CAP_PERFMON";
+         "run 'sysctl kernel.perf_event_paranoid=" + std::to_string(needed) + "', or run with " +
+         (*level >= 3 ? "CAP_SYS_ADMIN" : "CAP_PERFMON");
 }
 
 std::string refusal_cause(const Encoding& encoding, int number) {
@@ -65,7 +74,12 @@ std::string refusal_cause(const Encoding& encoding, int number) {
 Error classify_open_failure(const Encoding& encoding, const CounterTarget& target, int number) {
   const bool refused = number == ENOENT || number == ENODEV || number == EOPNOTSUPP || number == EINVAL;
   const bool denied = number == EACCES || number == EPERM;
-  // No permission would help here, so this comes first.
+  // No setting or permission would help in these two cases, so they come first.
+  if ((denied || number == ENOSYS) && is_stopped_by_seccomp()) {
+    return {Code::permission,
+            "a seccomp filter forbids perf_event_open, as containers do by default; allow that call in the filter "
+            "(Docker: --cap-add PERFMON, or --security-opt seccomp=unconfined)"};
+  }
   if (encoding.core && (refused || denied)) {
     const auto cores = core_pmu_types();
     if (!cores) return cores.error();

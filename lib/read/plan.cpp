@@ -77,7 +77,8 @@ bool has_topdown_metrics([[maybe_unused]] const std::vector<PlannedEvent>& group
 
 Result<void> add_counter(Plan& plan, const Events& events, const Event& event) {
   if (event.kind != Event::Kind::counter) {
-    const std::string why = event.kind == Event::Kind::absent ? event.reason : "it is a time and no counter; use Counters";
+    const std::string why =
+        event.kind == Event::Kind::absent ? event.reason : "it is a time and no counter; use Counters";
     return about(event.name(), {Code::unsupported, why, event.span});
   }
   const Encoding& first = events[event.encodings.front()];

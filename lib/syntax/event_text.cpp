@@ -50,9 +50,7 @@ std::string EventText::on_pmu(std::string_view pmu) const {
   return text.append(all_terms).append("/").append(letters);
 }
 
-std::string EventText::with_head(std::string_view other) const {
-  return std::string(other).append(after(head));
-}
+std::string EventText::with_head(std::string_view other) const { return std::string(other).append(after(head)); }
 
 std::string EventText::with_letter(char letter) const {
   const bool takes_letters = has_slashes || !letters.empty();

@@ -30,7 +30,9 @@ class Selection {
   [[nodiscard]] const std::string& pattern() const { return pattern_; }
   [[nodiscard]] const std::vector<Counter>& counters() const { return counters_; }
   /// The id of the CPU that the events were encoded for; empty if there are none.
-  [[nodiscard]] std::string_view cpu() const { return encodings_.machine() != nullptr ? encodings_.machine()->cpu() : ""; }
+  [[nodiscard]] std::string_view cpu() const {
+    return encodings_.machine() != nullptr ? encodings_.machine()->cpu() : "";
+  }
 
   /// Opens the counters, of which there must be some, for the calling thread.
   [[nodiscard]] Result<Group> open_group() const { return Group::open(encodings_); }

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "lib/count/target.hpp"
+#include "lib/count/topology.hpp"
 #include "tests/read/events.hpp"
 
 namespace pmucat::count {
@@ -76,8 +77,8 @@ TEST_F(CpuWide, AllMeansEachOnlineCpuUnlessTheEventNamesSome) {
 }
 
 TEST_F(CpuWide, TakesAPerPackageEventOnceForEachPackage) {
-  std::set<Package> packages;
-  for (const int cpu : online) packages.insert(package_of(cpu).value());
+  std::set<std::pair<int, int>> packages;
+  for (const int cpu : online) packages.emplace(location_of(cpu)->socket, location_of(cpu)->die);
   expect_clocks({{.type = PERF_TYPE_SOFTWARE, .per_package = true}}, "all", {packages.size()});
 }
 
@@ -88,10 +89,10 @@ TEST_F(CpuWide, ThePartsForCpusAndSocketsAddUpToTheTotal) {
   const Reading total = counters.read().value().at(0);
   EXPECT_EQ(total.cpus, online.size());
   EXPECT_EQ(counters.read(Per::cpu).value().at(online.size() - 1).cpu, online.back());
-  for (const Per per : {Per::cpu, Per::socket}) {
+  for (const Per per : {Per::cpu, Per::socket, Per::core}) {
     Reading sum;
     for (const Reading& part : counters.read(per).value()) {
-      EXPECT_GE(per == Per::cpu ? part.cpu : part.socket, 0);
+      EXPECT_GE(per == Per::cpu ? part.cpu : per == Per::core ? part.core : part.socket, 0);
       sum.count += part.count;
       sum.cpus += part.cpus;
     }
@@ -110,13 +111,14 @@ TEST_F(CpuWide, RefusesCpusThatAreNotOnlineUnitsThatDifferAndIndicesThatRepeat) 
   EXPECT_THAT(open({instance("box_0", 0), other}), test::FailsWith(Code::conflict, "units"));
 }
 
-TEST_F(CpuWide, APmuCountsOnItsOwnCpusWhicheverAreAskedFor) {
+TEST_F(CpuWide, APmuCountsOnThoseOfItsOwnCpusThatStandForTheOnesAskedFor) {
   if (online.size() < 2) GTEST_SKIP() << "needs two CPUs";
   const std::string second_cpu = std::to_string(online[1]);
   const std::string both = first_cpu + ',' + second_cpu;
-  Encoding two_sockets = instance("box_0", 0);
-  two_sockets.cpus = both;
-  expect_clocks({two_sockets}, second_cpu, {2});
+  Encoding for_each_cpu = instance("box_0", 0);
+  for_each_cpu.cpus = both;
+  expect_clocks({for_each_cpu}, second_cpu, {1});
+  expect_clocks({for_each_cpu}, "", {2});
   expect_clocks({instance("box_0", 0)}, second_cpu, {1});
 }
 

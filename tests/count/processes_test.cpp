@@ -1,6 +1,9 @@
 // Counters on processes, and what they refuse.
 #include <sys/resource.h>
 
+#include <ctime>
+#include <map>
+
 #include "tests/count/watched.hpp"
 
 namespace pmucat::test {
@@ -76,6 +79,46 @@ TEST_F(CountProcess, CountsACommandFromItsExecOn) {
   child.finish();
   EXPECT_EQ(first_count(counters), 0);
   EXPECT_GT(counters.read().value().at(1).value, 10);
+}
+
+TEST_F(CountProcess, HasNoValueUntilItIsStarted) {
+  for (const Reading& reading : Counters::open(watched_event() + ",duration_time").value().read().value()) {
+    EXPECT_FALSE(reading.value);
+    EXPECT_THAT(reading.reason, HasSubstr("never started"));
+  }
+}
+
+TEST_F(CountProcess, ReadsTimesOnlyWhileStarted) {
+  Counters counters = Counters::open("duration_time/name=t/,user_time,system_time").value();
+  counters.start().value();
+  for (const std::clock_t start = std::clock(); std::clock() - start < CLOCKS_PER_SEC / 50;) continue;
+  counters.pause().value();
+  const auto readings = counters.read().value();
+  EXPECT_EQ(readings.at(0).name, "t");
+  EXPECT_GT(readings.at(0).value, 19e6);
+  EXPECT_GT(readings.at(1).value.value() + readings.at(2).value.value(), 19e6);
+  EXPECT_EQ(counters.read_and_reset().value().at(0).value, readings.at(0).value);
+  EXPECT_EQ(counters.read().value().at(0).value, 0);
+}
+
+TEST_F(CountProcess, ReportsEachThreadApart) {
+  Waiting first([] { write_watched(7); });
+  Waiting second([] { write_watched(90); });
+  Counters counters = Counters::open(watched_event(), {.processes = {first.pid, second.pid}}).value();
+  counters.start().value();
+  second.finish();
+  first.finish();
+  std::map<pid_t, double> counts;
+  for (const Reading& reading : counters.read(Per::thread).value()) counts[reading.thread] = reading.value.value();
+  EXPECT_EQ(counts, (std::map<pid_t, double>{{first.pid, 7}, {second.pid, 90}}));
+}
+
+TEST_F(CountProcess, RefusesALevelThatTheKernelWouldIgnore) {
+  EXPECT_THAT(Counters::open("context-switches:u"), FailsWith(Code::unsupported, "would count 0"));
+  EXPECT_THAT(Group::open("cpu-migrations:u"), FailsWith(Code::unsupported, "would count 0"));
+  EXPECT_THAT(Counters::open("task-clock:k"), FailsWith(Code::unsupported, "system_time"));
+  EXPECT_THAT(Counters::open("page-faults:uG"), FailsWith(Code::unsupported, ":G"));
+  EXPECT_TRUE(Counters::open("task-clock:u").value().read().value().at(0).includes_kernel);
 }
 
 TEST_F(CountProcess, ASnapshotIsShownAsReadWhateverTheReset) {

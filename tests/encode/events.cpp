@@ -56,7 +56,8 @@ TEST(Events, SelectingKeepsIndicesAndGivesAGroupANewLeader) {
 
 TEST(Events, ParsesTimesWhereverTheyStand) {
   const Machine machine = model("skylakex");
-  const Events events = Events::parse(machine, "Duration_Time/name=t/ , {tool/user_time/,cycles}:u,system_time:u").value();
+  const Events events =
+      Events::parse(machine, "Duration_Time/name=t/ , {tool/user_time/,cycles}:u,system_time:u").value();
   EXPECT_THAT(each_events(events, &Event::kind),
               ElementsAre(Kind::duration_time, Kind::user_time, Kind::counter, Kind::system_time));
   EXPECT_EQ(events.list()[0].name(), "t");
@@ -69,7 +70,9 @@ TEST(Events, ParsesTimesWhereverTheyStand) {
 
 TEST(Events, SkipsAnEventOfAnotherMachineIfAskedButNeverATypo) {
   const Machine machine = model("skylakex");
-  const auto skipping = [&](const std::string& text) { return Events::parse(machine, text, {.skip_unsupported = true}); };
+  const auto skipping = [&](const std::string& text) {
+    return Events::parse(machine, text, {.skip_unsupported = true});
+  };
   EXPECT_EQ(Events::parse(machine, "{cycles,ex_ret_brn}:u").error().code, Code::not_on_this_cpu);
   EXPECT_THAT(skipping("{cycles,ex_ret_brn}:u").value().list()[1].reason, testing::HasSubstr("amdzen"));
   for (const std::string event : {"cpu_core/cycles/", "cpu_atom/event=1/u", "kvm:kvm_exit", "sched:sched_none:k"}) {

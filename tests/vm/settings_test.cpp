@@ -20,7 +20,8 @@ TEST(Settings, ParanoidIsNamedWithItsValueAndTheValueThatWouldDo) {
   const KernelSetting debian("perf_event_paranoid", 3);
   as_nobody([] {
     EXPECT_THAT(Group::open({page_faults()}),
-                FailsWith(Code::permission, "paranoid is 3; run 'sysctl kernel.perf_event_paranoid=2'"));
+                FailsWith(Code::permission,
+                          "paranoid is 3; run 'sysctl kernel.perf_event_paranoid=2', or run with CAP_SYS_ADMIN"));
   });
   const KernelSetting upstream("perf_event_paranoid", 2);
   as_nobody([&] {

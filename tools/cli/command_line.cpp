@@ -74,6 +74,12 @@ std::optional<int> CommandLine::parse(int argc, char** argv) {
     return 0;
   } catch (const CLI::Success& done) {
     return app_->exit(done);
+  } catch (const CLI::ExtrasError&) {
+    // CLI11 would list a `--` among them.
+    std::vector<std::string> extras = app_->remaining();
+    std::erase(extras, "--");
+    return refuse((extras.size() > 1 ? "these were not expected: " : "this was not expected: ") +
+                  CLI::detail::join(extras, " "));
   } catch (const CLI::ParseError& error) {
     return refuse(error.what());
   }

@@ -5,46 +5,28 @@
 
 #include <map>
 
-#include "tools/cli/diagnostic.hpp"
 #include "tools/metric/values.hpp"
+#include "tools/stat/summary.hpp"
 
 namespace pmucat::stat_tool {
-namespace {
 
-std::string place_name(const Row& row) {
-  return row.cpu >= 0 ? fmt::format("CPU{}", row.cpu) : row.socket >= 0 ? fmt::format("S{}", row.socket) : "";
+MetricOptions metric_options_of(const Options& options) {
+  const bool counts_cpus = !options.counters.cpus.empty();
+  const bool has_whole_cores =
+      options.counters.cpus == "all" && options.counters.cgroup.empty() && options.per != Per::cpu;
+  return {.set = fmt::format("target_cpu={:d},core_wide={:d},{}", counts_cpus, has_whole_cores, options.set),
+          .with_parents = options.format == Format::text};
 }
-
-/// As perf writes a metric that stands beside no count: the count's columns are empty.
-std::string metric_csv(const Metric& metric, const MetricValue& value, const Results& results, const Row& place,
-                       const Options& options) {
-  std::vector<std::string> columns;
-  if (options.interval) columns.push_back(fmt::format("{:16.9f}", results.time));
-  if (options.per != Per::event) columns.push_back(place_name(place));
-  if (options.per == Per::socket) columns.push_back(fmt::to_string(place.cpus));
-  columns.resize(columns.size() + (options.repeat > 1 ? 6 : 5));
-  columns.push_back(value.value ? fmt::format("{:.6g}", *value.value) : "");
-  columns.push_back(
-      cli::printable(fmt::format("{}{}{}{}", metric.unit, metric.unit.empty() ? "" : "  ",
-                                 metric_tool::label_of(metric), value.multiplexed ? " (multiplexed)" : "")));
-  return fmt::format("{}\n", fmt::join(columns, options.separator));
-}
-
-}  // namespace
 
 Result<Metrics> Metrics::plan(const Machine& machine, const Options& options) {
-  const bool counts_cpus = !options.counters.cpus.empty();
-  const bool core_wide = options.counters.cpus == "all" && options.per != Per::cpu;
-  const bool user_only = !counts_cpus && !Group::open(machine, "dummy");
-  auto planned = MetricPlan::make(machine, options.metrics,
-                                  {.set = fmt::format("target_cpu={:d},core_wide={:d}", counts_cpus, core_wide),
-                                   .with_parents = options.format == Format::text,
-                                   .user_only = user_only});
+  MetricOptions wanted = metric_options_of(options);
+  wanted.user_only = options.counters.cpus.empty() && !Group::open(machine, "dummy");
+  auto planned = MetricPlan::make(machine, options.metrics, wanted);
   if (!planned) return std::move(planned).error();
   if (options.format == Format::text || !options.output.empty()) {
     metric_tool::print_metric_notes(tool, planned->metrics());
   }
-  return Metrics(*std::move(planned), options);
+  return Metrics(*std::move(planned));
 }
 
 Events Metrics::events_with(const Events& more) const {
@@ -68,43 +50,54 @@ Sets Metrics::sets() const {
   return sets;
 }
 
-void Metrics::print(const Results& results, Output& output) const {
-  std::map<std::pair<int, int>, std::pair<Row, std::vector<Reading>>> places;
-  for (const Row& row : results.rows) {
-    if (row.event_index >= plan_.event_count()) continue;
-    places.try_emplace({row.socket, row.cpu}, row, std::vector<Reading>()).first->second.second.push_back(row);
+Result<void> Metrics::check_any_countable(const std::vector<Row>& rows) const {
+  std::string reason;
+  for (std::size_t i = 0; i < plan_.metrics().size(); ++i) {
+    const Metric& metric = plan_.metrics()[i];
+    const auto lacked = std::ranges::find_if(
+        rows, [&](const Row& row) { return !row.supported && std::ranges::count(metric.events, row.name) != 0; });
+    // One that counts nothing has its value, or lacks it, whatever the command does.
+    const MetricValue value = plan_.evaluate(i, std::span<const Reading>(), {1, 0.3, 0.2});
+    if (metric.events.empty() ? value.value.has_value() : !metric.error && lacked == rows.end()) return {};
+    if (reason.empty())
+      reason = metric.name + ": " + (lacked != rows.end() ? lacked->reason : std::string(value.reason));
   }
-  if (places.empty()) places[{-1, -1}];
-  for (const auto& [key, place] : places) print_place(results, place.first, place.second, output.file());
-  output.flush();
+  return Error{Code::unsupported, "cannot count " + reason};
 }
 
-void Metrics::print_place(const Results& results, const Row& place, std::span<const Reading> readings,
-                          std::FILE* file) const {
+void Metrics::evaluate(Results& results) const {
+  std::map<decltype(place_of(Row())), std::vector<Row>> places;
+  for (const Row& row : results.rows) {
+    if (row.event_index < plan_.event_count()) places[place_of(row)].push_back(row);
+  }
+  // A skipped event has no place, and is lacking in each.
+  if (places.size() > 1)
+    std::erase_if(places, [](const auto& place) { return std::ranges::none_of(place.second, &Row::supported); });
+  if (places.empty()) places[place_of(Row())];
   MetricTimes times{results.elapsed};
   if (const auto& used = results.cpu_times) times = {results.elapsed, used->user / 1e9, used->system / 1e9};
-  const std::span<const Metric> metrics = plan_.metrics();
-  std::vector<MetricValue> values;
-  values.reserve(metrics.size());
-  for (std::size_t i = 0; i < metrics.size(); ++i) values.push_back(plan_.evaluate(i, readings, times));
-
-  if (options_.format == Format::text) {
-    std::string prefix = options_.interval ? fmt::format("{:10.3f} ", results.time) : "";
-    if (options_.per != Per::event) prefix += place_name(place) + "  ";
-    fmt::print(file, "{}{}", options_.interval ? "" : "\n", metric_tool::values_text(metrics, values, prefix));
-    return;
-  }
-  for (std::size_t i = 0; i < metrics.size(); ++i) {
-    if (options_.format == Format::csv) {
-      fmt::print(file, "{}", metric_csv(metrics[i], values[i], results, place, options_));
-      continue;
+  for (const auto& [place, rows] : places) {
+    const std::vector<Reading> readings(rows.begin(), rows.end());
+    for (std::size_t i = 0; i < plan_.metrics().size(); ++i) {
+      results.metrics.push_back({&plan_.metrics()[i], plan_.evaluate(i, readings, times),
+                                 rows.empty() ? Row() : rows.front(), spread_of(i, rows, times)});
     }
-    cli::JsonLine line;
-    metric_tool::add_metric(line, metrics[i]);
-    if (!metrics[i].error) metric_tool::add_value(line, values[i]);
-    if (options_.per != Per::event) line.text("place", place_name(place));
-    line.number("time", results.time).print(file);
   }
+}
+
+/// From the metric's value in each run. Its times are the same for all.
+std::optional<double> Metrics::spread_of(std::size_t metric, std::vector<Row> rows, const MetricTimes& times) const {
+  std::erase_if(rows, [](const Row& row) { return row.runs.empty(); });
+  if (rows.empty()) return std::nullopt;
+  std::vector<Reading> readings(rows.begin(), rows.end());
+  Mean mean;
+  for (std::size_t run = 0; std::ranges::all_of(rows, [&](const Row& row) { return run < row.runs.size(); }); ++run) {
+    for (std::size_t i = 0; i < rows.size(); ++i) readings[i].value = rows[i].runs[run];
+    const auto value = plan_.evaluate(metric, readings, times).value;
+    if (!value) return std::nullopt;
+    mean.add(*value);
+  }
+  return mean.spread();
 }
 
 }  // namespace pmucat::stat_tool

@@ -5,9 +5,11 @@
 
 #include "tools/stat/options.hpp"
 #include "tools/stat/passes.hpp"
-#include "tools/stat/report.hpp"
 
 namespace pmucat::stat_tool {
+
+/// How the metrics' literals are set for these options.
+[[nodiscard]] MetricOptions metric_options_of(const Options& options);
 
 class Metrics {
  public:
@@ -22,15 +24,19 @@ class Metrics {
 
   [[nodiscard]] bool has_events() const { return plan_.event_count() != 0; }
 
-  void print(const Results& results, Output& output) const;
+  /// Fails if no metric can have a value, given the rows of the events that did not open.
+  Result<void> check_any_countable(const std::vector<Row>& rows) const;
+
+  /// Fills in `results.metrics`.
+  void evaluate(Results& results) const;
 
  private:
-  Metrics(MetricPlan plan, const Options& options) : plan_(std::move(plan)), options_(options) {}
+  explicit Metrics(MetricPlan plan) : plan_(std::move(plan)) {}
 
-  void print_place(const Results& results, const Row& place, std::span<const Reading> readings, std::FILE* file) const;
+  [[nodiscard]] std::optional<double> spread_of(std::size_t metric, std::vector<Row> rows,
+                                                const MetricTimes& times) const;
 
   MetricPlan plan_;
-  const Options& options_;
 };
 
 }  // namespace pmucat::stat_tool

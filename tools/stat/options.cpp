@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <cmath>
+#include <cstdlib>
 #include <limits>
 
 #include "tools/cli/machine_flags.hpp"
+#include "tools/stat/output.hpp"
 
 namespace pmucat::stat_tool {
 namespace {
@@ -14,11 +17,13 @@ using Words = std::vector<std::string>;
 
 /// The options that need more than storing, as they were given. Of one that takes a single value, the last counts.
 struct Given {
-  Words events, metrics, processes, threads, cpus, interval, delay, repeat, separator;
+  Words events, metrics, processes, threads, cpus, interval, delay, repeat, separator, set, cgroup, fail_above;
   std::string format;
   bool all_cpus = false;
   bool per_cpu = false;
   bool per_socket = false;
+  bool per_core = false;
+  bool per_thread = false;
 };
 
 Error wrong(std::string message) { return {Code::invalid_argument, std::move(message)}; }
@@ -53,15 +58,50 @@ Result<void> take_target(const Given& given, Options& options) {
   if (!read_ids(given.processes, counters.processes) || !read_ids(given.threads, counters.threads)) {
     return wrong("-p and -t take ids, as in -p 1200,1300");
   }
-  if (given.all_cpus) counters.cpus = "all";
+  if (!given.cgroup.empty()) counters.cgroup = given.cgroup.back();
+  if (given.cgroup.size() > 1 || (!given.cgroup.empty() && counters.cgroup.empty())) {
+    return wrong("-G takes one cgroup, as in -G system.slice/a.service");
+  }
+  if (given.all_cpus || !counters.cgroup.empty()) counters.cpus = "all";
   if (!given.cpus.empty()) counters.cpus = fmt::to_string(fmt::join(given.cpus, ","));
   if (!given.cpus.empty() && counters.cpus.empty()) return wrong("-C takes a list of CPUs, as in -C 0-3,8");
-  if (options.names_threads() && !counters.cpus.empty()) return wrong("give -p and -t, or -a and -C, but not both");
+  if (options.names_threads() && !counters.cpus.empty()) return wrong("give -p and -t, or -a, -C and -G, but not both");
   if (options.counts_command() && options.command.empty()) {
-    return wrong("give a command to count, as in -- sleep 1, or one of -p, -t, -a and -C");
+    return wrong("give a command to count, as in -- sleep 1, or one of -p, -t, -a, -C and -G");
   }
-  if (given.per_cpu && given.per_socket) return wrong("give -A or --per-socket, but not both");
-  if (given.per_cpu || given.per_socket) options.per = given.per_cpu ? Per::cpu : Per::socket;
+  for (const auto& [is_given, per] : {std::pair{given.per_cpu, Per::cpu},
+                                      {given.per_socket, Per::socket},
+                                      {given.per_core, Per::core},
+                                      {given.per_thread, Per::thread}}) {
+    if (is_given && options.per != Per::event)
+      return wrong("give only one of -A, --per-core, --per-socket and --per-thread");
+    if (is_given) options.per = per;
+  }
+  if (options.per == Per::thread && !options.names_threads()) return wrong("--per-thread needs -p or -t");
+  if (is_file_of_command(options.output, options.command)) {
+    return wrong("-o would replace " + options.output + ", which is the command's own file; name another");
+  }
+  return {};
+}
+
+Result<void> take_baseline(const Given& given, Options& options) {
+  if (!options.baseline.empty() && (options.interval || options.repeat == 0)) {
+    return wrong("--baseline compares one report, so it cannot go with -I or -r 0");
+  }
+  if (given.fail_above.empty()) {
+    if (options.baseline.empty() || options.format != Format::csv) return {};
+    return wrong("perf's CSV has no column for --baseline; use --format json");
+  }
+  if (options.baseline.empty()) return wrong("--fail-above needs --baseline");
+  const std::string& text = given.fail_above.back();
+  char* end = nullptr;
+  options.fail_above = std::strtod(text.c_str(), &end);
+  std::string unit = end;
+  std::erase(unit, ' ');
+  // Without the sign, 0.02 could be meant as a share.
+  if (end == text.c_str() || unit != "%" || !std::isfinite(*options.fail_above) || *options.fail_above < 0) {
+    return wrong("--fail-above takes a percentage, as in --fail-above 2% or 0.5%");
+  }
   return {};
 }
 
@@ -104,17 +144,19 @@ Result<void> take_all(const Given& given, Options& options) {
     const auto lists = {given.events, given.processes, given.threads,   given.cpus,     given.interval,
                         given.delay,  given.repeat,    given.separator, options.command};
     if (!std::ranges::all_of(lists, &Words::empty) || given.all_cpus || given.per_cpu || given.per_socket ||
-        options.passes || !given.metrics.empty()) {
+        options.passes || !given.metrics.empty() || !given.cgroup.empty() || !options.baseline.empty()) {
       return wrong("--check takes only --format, -o, --model and --tables");
     }
     return {};
   }
   options.events = fmt::to_string(fmt::join(given.events, ","));
   for (const std::string& names : given.metrics) options.metrics += names + ",";
+  options.set = fmt::to_string(fmt::join(given.set, ","));
   if (given.events.empty()) options.counters.skip_unsupported = true;
   if (!given.events.empty() && options.events.empty()) options.events = " ";  // For the encoder to refuse
   if (auto taken = take_target(given, options); !taken) return taken;
-  return take_schedule(given, options);
+  if (auto taken = take_schedule(given, options); !taken) return taken;
+  return take_baseline(given, options);
 }
 
 }  // namespace
@@ -128,10 +170,11 @@ std::optional<int> parse_options(int argc, char** argv, Options& options) {
                         "  pmu-stat -I 1000 -e power/energy-pkg/ -a\n"
                         "  pmu-stat --check\n\n"
                         "Exit status: the command's; 125 if counting failed, 126 or 127 if the command cannot be run\n"
-                        "or found, 2 for a wrong call.");
+                        "or found, 2 for a wrong call, 3 for --fail-above.");
   Given given;
   line.option("-e,--events,--event", "EVENTS", given.events, "What to count; may be given more than once");
   line.option("-M,--metrics", "METRICS", given.metrics, "Count and work out these metrics or groups; see pmu-metric");
+  line.option("--set", "NAME=VALUE", given.set, "A fact about the machine, for the metrics, as in smt_on=0");
   line.flag("--skip-unsupported", options.counters.skip_unsupported,
             "Mark events that this machine lacks or forbids, and count the rest");
   cli::add_tables_option(line, options.tables);
@@ -140,13 +183,18 @@ std::optional<int> parse_options(int argc, char** argv, Options& options) {
   line.option("-t,--tid", "TIDS", given.threads, "Count these running threads");
   line.flag("-a,--all-cpus", given.all_cpus, "Count everything on every CPU");
   line.option("-C,--cpu", "CPUS", given.cpus, "Count everything on these CPUs, as in 0-3,8");
+  line.option("-G,--cgroup", "PATH", given.cgroup, "Count everything in this cgroup");
   line.flag("-i,--no-inherit", options.counters.no_inherit, "Leave out new threads and child processes");
   line.flag("--passes", options.passes, "Run the command as often as it takes to multiplex nothing");
   line.option("-r,--repeat", "N", given.repeat, "Run the command N times, and report the mean and its spread");
   line.option("-D,--delay", "MS", given.delay, "Start counting after MS milliseconds");
   line.option("-I,--interval,--interval-print", "MS", given.interval, "Report the counts of every MS milliseconds");
   line.flag("-A,--no-aggr", given.per_cpu, "Report each CPU apart");
+  line.flag("--per-core", given.per_core, "Report each core apart");
   line.flag("--per-socket", given.per_socket, "Report each socket apart");
+  line.flag("--per-thread", given.per_thread, "Report each thread of -p or -t apart");
+  line.option("--baseline", "FILE", options.baseline, "Show the change from this earlier JSON report");
+  line.option("--fail-above", "N%", given.fail_above, "Exit with 3 if a count grew by more than this");
   line.option("-o,--output", "FILE", options.output, "Write to FILE, or for - to standard output, not standard error");
   line.option("-x,--field-separator", "SEP", given.separator, "Print perf's CSV, with SEP between the columns");
   line.choice("--format", {"text", "json"}, given.format, "json prints an object a line");

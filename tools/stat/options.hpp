@@ -13,6 +13,7 @@ enum class Format { text, json, csv };
 struct Options {
   std::string events;  ///< Empty for the default ones
   std::string metrics;
+  std::string set;  ///< Values for the metrics' literals
   std::vector<std::string> command;
   std::vector<std::string> tables;
   std::string model;
@@ -23,6 +24,8 @@ struct Options {
   std::uint32_t repeat = 1;  ///< 0: until a signal comes
   bool passes = false;
   bool check = false;
+  std::string baseline;
+  std::optional<double> fail_above;  ///< In percent
   std::string output;
   Format format = Format::text;
   std::string separator;  ///< Of CSV

@@ -46,7 +46,8 @@ Result<void> spread_over_runs(const Events& events, const Sets& sets, bool skip_
       if (!skip_unsupported) {
         return Error{Code::too_many_events, "no run can count '" + event.text + "': " + part.reason, event.span};
       }
-      passes.unplanned.push_back({{.name = event.name(), .reason = part.reason, .supported = false, .event_index = index}});
+      passes.unplanned.push_back(
+          {{.name = event.name(), .reason = part.reason, .supported = false, .event_index = index}});
     }
   }
   take_runs(*planned, passes);
@@ -66,12 +67,15 @@ void note_events_on_other_cpus(const Events& run, Passes& passes) {
   for (const Encoding& encoding : run) {
     if (encoding.cpu_wide) cpu_wide_groups.insert(encoding.leader_index);
   }
-  const auto counts_elsewhere = [&](std::size_t i) { return !run[i].cpu_wide && cpu_wide_groups.contains(run[i].leader_index); };
+  const auto counts_elsewhere = [&](std::size_t i) {
+    return !run[i].cpu_wide && cpu_wide_groups.contains(run[i].leader_index);
+  };
   for (const Event& event : run.list()) {
     if (std::ranges::none_of(event.encodings, counts_elsewhere)) continue;
     passes.notes.push_back(
-        {{"counts_on_pmu_cpus", event.text + " is in braces with an event of a CPU-wide PMU, so it counts all that runs on "
-                                       "that PMU's CPUs and nothing else; take it out of the braces"},
+        {{"counts_on_pmu_cpus", event.text +
+                                    " is in braces with an event of a CPU-wide PMU, so it counts all that runs on "
+                                    "that PMU's CPUs and nothing else; take it out of the braces"},
          event.index});
   }
 }
@@ -121,7 +125,8 @@ Result<Passes> plan_passes(const Events& events, const Sets& sets, const Options
   const bool skip_unsupported = options.counters.skip_unsupported;
   Passes passes{{events}};
   if (options.passes && !events.empty()) {
-    if (auto spread = spread_over_runs(events, sets, skip_unsupported, passes); !spread) return std::move(spread).error();
+    if (auto spread = spread_over_runs(events, sets, skip_unsupported, passes); !spread)
+      return std::move(spread).error();
   }
   collect_notes(skip_unsupported, passes);
   if (options.may_misplace_children()) note_times_of_children(events, passes);

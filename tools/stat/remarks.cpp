@@ -15,13 +15,13 @@ Remark rate_remark(double per_second) {
 /// Only counts of the same levels in the same place make a ratio.
 void add_instructions_per_cycle(std::vector<Row>& rows) {
   constexpr std::string_view instructions = "instructions";
-  std::map<std::tuple<std::string, int, int>, double> cycles;
+  std::map<std::pair<std::string, std::string>, double> cycles;
   for (const Row& row : rows) {
-    if (row.name.starts_with("cycles") && row.value > 0.0) cycles[{row.name, row.cpu, row.socket}] = *row.value;
+    if (row.name.starts_with("cycles") && row.value > 0.0) cycles[{row.name, place_name(row)}] = *row.value;
   }
   for (Row& row : rows) {
     if (!row.name.starts_with(instructions) || !row.value) continue;
-    const auto found = cycles.find({"cycles" + row.name.substr(instructions.size()), row.cpu, row.socket});
+    const auto found = cycles.find({"cycles" + row.name.substr(instructions.size()), place_name(row)});
     if (found != cycles.end()) row.remark = {*row.value / found->second, "insn per cycle"};
   }
 }
@@ -30,15 +30,15 @@ void add_instructions_per_cycle(std::vector<Row>& rows) {
 
 void add_remarks(Results& results) {
   // A rate needs a clock that counted in the same place: threads, or as many CPUs.
-  const auto place_of = [](const Row& row) { return std::tuple(row.cpu, row.socket, row.cpus); };
-  std::map<std::tuple<int, int, unsigned>, double> seconds;
+  const auto extent_of = [](const Row& row) { return std::pair(place_name(row), row.cpus); };
+  std::map<std::pair<std::string, unsigned>, double> seconds;
   for (Row& row : results.rows) {
     if (row.kind != Row::Kind::clock || row.value.value_or(0) == 0 || results.elapsed == 0) continue;
     row.remark = {*row.value / 1e9 / results.elapsed, "CPUs utilized"};
-    if (row.running == row.enabled) seconds.emplace(place_of(row), *row.value / 1e9);
+    if (row.running == row.enabled) seconds.emplace(extent_of(row), *row.value / 1e9);
   }
   for (Row& row : results.rows) {
-    const auto clock = seconds.find(place_of(row));
+    const auto clock = seconds.find(extent_of(row));
     if (row.kind != Row::Kind::count || !row.value || !row.unit.empty() || clock == seconds.end()) continue;
     row.remark = rate_remark(*row.value / clock->second);
   }

@@ -3,21 +3,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cmath>
-#include <system_error>
 
 #include "tools/cli/diagnostic.hpp"
 #include "tools/cli/json_line.hpp"
 #include "tools/cli/terminal.hpp"
+#include "tools/metric/values.hpp"
+#include "tools/stat/baseline.hpp"
+#include "tools/stat/csv_report.hpp"
+#include "tools/stat/summary.hpp"
 #include "tools/stat/text_report.hpp"
 
 namespace pmucat::stat_tool {
 namespace {
 
-void print_json_row(const Row& row, const Results& results, const Options& options, std::span<const PlacedNote> notes,
-                    std::FILE* file) {
-  cli::JsonLine line;
+void add_row(cli::JsonLine& line, const Row& row, const Results& results, const Options& options) {
   line.text("event", row.name);
   if (!row.value) {
     line.null("value").text("reason", row.reason);
@@ -32,80 +32,29 @@ void print_json_row(const Row& row, const Results& results, const Options& optio
   if (options.interval) line.number("interval", results.time);
   if (row.cpu >= 0) line.integer("cpu", row.cpu);
   if (row.socket >= 0) line.integer("socket", row.socket).integer("cpus", row.cpus);
-  if (options.repeat > 1 && !options.interval && row.value) line.number("spread", row.spread);
-
-  std::vector<Note> own;
-  if (row.value && !row.reason.empty()) own.push_back({"partial_count", row.reason});
-  for (const auto& [note, event_index] : notes) {
-    if (event_index.value_or(row.event_index) == row.event_index) own.push_back(note);
+  if (row.core >= 0) line.integer("die", row.die).integer("core", row.core);
+  if (row.thread >= 0) line.integer("thread", row.thread);
+  if (options.per != Per::event) line.text("place", place_name(row));
+  if (!options.counters.cgroup.empty()) line.text("cgroup", options.counters.cgroup);
+  if (row.spread) {
+    line.number("spread", *row.spread).number("median", median_of(row.runs)).begin_array("runs");
+    for (const double run : row.runs) line.number({}, run);
+    line.end_array();
   }
-  line.notes(own).print(file);
+  add_change(line, row.change);
 }
 
-std::string csv_value(const Row& row) {
-  if (!row.value) return missing_text(row);
-  if (row.kind == Row::Kind::clock) return fmt::format("{:.2f}", *row.value / 1e6);
-  if (row.scale == 1) return fmt::to_string(whole_value(row));
-  return fmt::format("{:.{}f}", *row.value, row.scale == std::floor(row.scale) ? 0 : 2);
-}
-
-/// perf's columns. A row that is of no CPU takes `first_place`, as it does there.
-std::string csv_line(const Row& row, const Results& results, const Options& options, int first_place) {
-  std::vector<std::string> columns;
-  if (options.interval) columns.push_back(fmt::format("{:16.9f}", results.time));
-  if (options.per == Per::cpu) columns.push_back(fmt::format("CPU{}", row.cpu >= 0 ? row.cpu : first_place));
-  if (options.per == Per::socket) {
-    columns.push_back(fmt::format("S{}", row.socket >= 0 ? row.socket : first_place));
-    columns.push_back(fmt::to_string(std::max(row.cpus, 1U)));
+/// What the row itself has to say, beside the notes on its event.
+std::vector<Note> notes_of(const Row& row) {
+  std::vector<Note> notes;
+  if (row.value && !row.reason.empty()) notes.push_back({"partial_count", row.name + " may fall short: " + row.reason});
+  if (row.value && row.includes_kernel) {
+    notes.push_back({"includes_kernel", row.name + " includes the time in the kernel; user_time does not"});
   }
-  columns.insert(columns.end(),
-                 {csv_value(row), row.kind == Row::Kind::clock ? "msec" : row.unit, cli::printable(row.name)});
-  if (options.repeat > 1) columns.push_back(fmt::format("{:.2f}%", row.spread));
-  columns.insert(columns.end(),
-                 {fmt::to_string(row.running), fmt::format("{:.2f}", running_share(row)),
-                  row.remark ? fmt::format("{:.3f}", row.remark->value) : "", row.remark ? row.remark->unit : ""});
-  return fmt::format("{}\n", fmt::join(columns, options.separator));
-}
-
-std::string csv_report(const Results& results, const Options& options) {
-  const auto placed =
-      std::ranges::find_if(results.rows, [](const Row& row) { return row.cpu >= 0 || row.socket >= 0; });
-  const int first_place = placed == results.rows.end() ? 0 : std::max(placed->cpu, placed->socket);
-  std::string text;
-  for (const Row& row : results.rows) text += csv_line(row, results, options, first_place);
-  return text;
+  return notes;
 }
 
 }  // namespace
-
-Output::Output(std::string path, std::FILE* standard) : path_(std::move(path)) {
-  if (path_.empty() || path_ == "-") file_ = path_.empty() ? standard : stdout;
-}
-
-Output::~Output() {
-  if (file_ != nullptr && file_ != stdout && file_ != stderr) std::fclose(file_);
-}
-
-std::FILE* Output::file() {
-  if (file_ == nullptr) file_ = std::fopen(path_.c_str(), "we");
-  if (file_ == nullptr) fail();
-  return file_;
-}
-
-void Output::flush() {
-  if (std::fflush(file()) != 0 || std::ferror(file_) != 0) fail();
-}
-
-void Output::close() {
-  flush();
-  if (file_ != stdout && file_ != stderr && std::fclose(std::exchange(file_, nullptr)) != 0) fail();
-}
-
-void Output::fail() const {
-  const int number = errno;
-  const std::string name = path_.empty() || path_ == "-" ? "the report" : cli::printable(path_);
-  throw std::system_error(number, std::generic_category(), "cannot write " + name);
-}
 
 void Report::add_note(PlacedNote note) {
   if (!output_.is_standard_error() || options_.format != Format::json) {
@@ -117,19 +66,56 @@ void Report::add_note(PlacedNote note) {
 }
 
 void Report::print(const Results& results) {
-  if (options_.format == Format::json) {
-    for (const Row& row : results.rows) print_json_row(row, results, options_, notes_, output_.file());
-  } else if (options_.format == Format::csv) {
-    for (const Row& row : results.rows) {
-      if (!row.value || row.reason.empty() || !told_.insert(row.reason).second) continue;
-      add_note({{"partial_count", "counts may fall short: " + row.reason}});
-    }
-    std::fputs(csv_report(results, options_).c_str(), output_.file());
-  } else {
-    std::fputs(text_report(results, options_, passes_, cli::terminal_width(output_.file()), told_).c_str(),
-               output_.file());
+  if (options_.format == Format::json) print_json(results);
+  if (options_.format == Format::csv) print_csv(results);
+  if (options_.format == Format::text) {
+    std::FILE* file = output_.file();
+    std::fputs(text_report(results, options_, passes_, cli::terminal_width(file), told_).c_str(), file);
+    if (!options_.baseline.empty()) std::fputs(changes_text(results, options_.baseline).c_str(), file);
   }
   output_.flush();
+}
+
+void Report::print_json(const Results& results) {
+  for (const Row& row : results.rows) {
+    cli::JsonLine line;
+    add_row(line, row, results, options_);
+    line.text("cpu_id", origin_.cpu_id)
+        .text("model", origin_.model)
+        .text("facts", origin_.facts)
+        .begin_array("command");
+    for (const std::string& word : options_.command) line.text({}, word);
+    std::vector<Note> notes = notes_of(row);
+    for (const auto& [note, event_index] : notes_) {
+      if (event_index.value_or(row.event_index) == row.event_index) notes.push_back(note);
+    }
+    line.end_array().notes(notes).print(output_.file());
+  }
+  for (const MetricLine& metric : results.metrics) {
+    cli::JsonLine line;
+    metric_tool::add_metric(line, *metric.metric);
+    if (!metric.metric->error) metric_tool::add_value(line, metric.value);
+    if (options_.per != Per::event) line.text("place", place_name(metric.place));
+    if (metric.spread) line.number("spread", *metric.spread);
+    add_change(line, metric.change);
+    line.number("time", results.time).print(output_.file());
+  }
+}
+
+void Report::print_csv(const Results& results) {
+  for (const Row& row : results.rows) {
+    for (const Note& note : notes_of(row)) {
+      if (told_.insert(note.message).second) add_note({note});
+    }
+  }
+  std::fputs(csv_report(results, options_).c_str(), output_.file());
+}
+
+std::string place_name(const Row& row) {
+  if (row.thread >= 0) return fmt::format("{}-{}", row.thread_name, row.thread);
+  if (row.core >= 0) return fmt::format("S{}-D{}-C{}", row.socket, row.die, row.core);
+  if (row.socket >= 0) return fmt::format("S{}", row.socket);
+  return row.cpu >= 0 ? fmt::format("CPU{}", row.cpu) : "";
 }
 
 std::uint64_t whole_value(const Row& row) {

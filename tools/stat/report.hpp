@@ -4,35 +4,22 @@
 #include <set>
 
 #include "tools/stat/options.hpp"
+#include "tools/stat/output.hpp"
 #include "tools/stat/results.hpp"
 
 namespace pmucat::stat_tool {
 
-/// Where the report goes: the file of -o, or else `standard`. Throws std::system_error if it cannot be written.
-class Output {
- public:
-  Output(std::string path, std::FILE* standard);
-  Output(const Output&) = delete;
-  Output& operator=(const Output&) = delete;
-  ~Output();
-
-  /// The first call replaces the file.
-  std::FILE* file();
-  [[nodiscard]] bool is_standard_error() const { return file_ == stderr; }
-  void flush();
-  void close();
-
- private:
-  [[noreturn]] void fail() const;
-
-  std::string path_;
-  std::FILE* file_ = nullptr;
+/// What each line of JSON says of the machine, so that a report can be evaluated and compared anywhere.
+struct Origin {
+  std::string cpu_id;
+  std::string model;
+  std::string facts;  ///< In the syntax of --set
 };
 
 class Report {
  public:
-  Report(const Options& options, Output& output, std::size_t passes = 1)
-      : options_(options), output_(output), passes_(passes) {}
+  Report(const Options& options, Output& output, std::size_t passes = 1, Origin origin = {})
+      : options_(options), output_(output), passes_(passes), origin_(std::move(origin)) {}
 
   /// Prints it on standard error, unless that would break lines of JSON there. They have it in any case.
   void add_note(PlacedNote note);
@@ -40,9 +27,13 @@ class Report {
   void print(const Results& results);
 
  private:
+  void print_json(const Results& results);
+  void print_csv(const Results& results);
+
   const Options& options_;
   Output& output_;
   std::size_t passes_;
+  Origin origin_;
   std::vector<PlacedNote> notes_;
   std::set<std::string> told_;  ///< The reasons that a text report has given
 };

@@ -1,9 +1,13 @@
 #include "tools/stat/run.hpp"
 
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <fstream>
 #include <map>
+
+#include "lib/encode/levels.hpp"
 
 namespace pmucat::stat_tool {
 namespace {
@@ -26,11 +30,6 @@ class AllDescriptors {
   rlimit before_{};
 };
 
-bool is_clock(const Encoding& encoding) {
-  return encoding.type == PERF_TYPE_SOFTWARE &&
-         (encoding.config[0] == PERF_COUNT_SW_CPU_CLOCK || encoding.config[0] == PERF_COUNT_SW_TASK_CLOCK);
-}
-
 /// Counters cannot see the times of a command that has been waited for, so those are taken from `used`.
 std::vector<Row> rows_of(std::vector<Reading> readings, const Events& events, const std::optional<CpuTimes>& used) {
   std::map<std::size_t, const Event*> by_index;
@@ -41,7 +40,7 @@ std::vector<Row> rows_of(std::vector<Reading> readings, const Events& events, co
     const Event& event = *by_index.at(reading.event_index);
     Row& row = rows.emplace_back(Row{std::move(reading)});
     if (event.kind == Event::Kind::counter) {
-      if (is_clock(events[event.encodings.front()])) row.kind = Row::Kind::clock;
+      if (encode::is_clock(events[event.encodings.front()])) row.kind = Row::Kind::clock;
       continue;
     }
     if (event.kind != Event::Kind::absent) row.kind = Row::Kind::time;
@@ -62,12 +61,34 @@ void mark_not_counted(std::vector<Row>& rows, const char* reason) {
   }
 }
 
+/// The kernel takes counters off a descendant that gains privileges. Its time is then in the command's, and not in
+/// theirs.
+void mark_uncounted_descendants(Results& results) {
+  // User time is worked out from clock ticks.
+  constexpr double slack = 20e6;
+  for (Row& row : results.rows) {
+    const bool follows_command = row.kind != Row::Kind::time && row.cpus == 0;
+    if (!row.value || !follows_command || results.cpu_times->user <= 1.1 * static_cast<double>(row.enabled) + slack)
+      continue;
+    row.value.reset();
+    row.reason =
+        "the command started a program that gains privileges or is unreadable, which the kernel does not count; "
+        "run as its owner, or count CPUs or its cgroup";
+  }
+}
+
 /// Reads the counts of each interval of a run, or without -I those of the whole run.
 class IntervalReader {
  public:
   /// The first starts now.
   IntervalReader(const Run& run, const Workload& workload, Counters& counters, std::optional<CpuTimes> used)
-      : run_(run), workload_(workload), counters_(counters), used_(used) {}
+      : run_(run), workload_(workload), counters_(counters), used_(used) {
+    if (run.options.per != Per::thread) return;
+    // A thread that ends takes its name with it.
+    for (const Reading& reading : counters.read(Per::thread).value()) {
+      std::getline(std::ifstream(fmt::format("/proc/{}/comm", reading.thread)), thread_names_[reading.thread]);
+    }
+  }
 
   /// When the next interval ends; empty without -I.
   [[nodiscard]] std::optional<Clock::time_point> next_end() const {
@@ -86,6 +107,11 @@ class IntervalReader {
                     .elapsed = Seconds(now - std::exchange(last_, now)).count(),
                     .cpu_times = take_cpu_times()};
     results.rows = rows_of(*std::move(readings), run_.events, results.cpu_times);
+    for (Row& row : results.rows) row.thread_name = row.thread >= 0 ? thread_names_[row.thread] : "";
+    const Options& options = run_.options;
+    const bool counts_it_whole =
+        options.counts_command() && !options.counters.no_inherit && !options.delay && !options.interval;
+    if (counts_it_whole && results.cpu_times) mark_uncounted_descendants(results);
     return results;
   }
 
@@ -100,6 +126,7 @@ class IntervalReader {
   const Workload& workload_;
   Counters& counters_;
   std::optional<CpuTimes> used_;
+  std::map<pid_t, std::string> thread_names_;
   Clock::time_point start_ = Clock::now();
   Clock::time_point last_ = start_;
 };
@@ -136,7 +163,11 @@ Result<Ending> count_run(const Run& run, const RunHooks& hooks) {
   const AllDescriptors descriptors;
   auto counters = Counters::open(run.events, workload.counters_options());
   if (!counters) return std::move(counters).error();
-  hooks.opened();
+  auto readings = counters->read();
+  if (!readings) return std::move(readings).error();
+  if (auto wanted = hooks.opened(rows_of(*std::move(readings), run.events, std::nullopt)); !wanted) {
+    return std::move(wanted).error();
+  }
   if (run.options.delay) return count_after_delay(run, workload, *counters, hooks);
 
   const std::optional<CpuTimes> used = run.options.names_threads() ? workload.cpu_times() : CpuTimes();

@@ -13,7 +13,8 @@ struct Run {
 };
 
 struct RunHooks {
-  std::function<void()> opened;  ///< The counters are open, and the command is about to start
+  /// The counters are open, with these rows, and the command starts unless this fails.
+  std::function<Result<void>(const std::vector<Row>&)> opened;
   /// At the end of each interval, and with its Ending at that of the run.
   std::function<void(Results, const std::optional<Ending>&)> counted;
 };

@@ -1,5 +1,6 @@
 #include "tools/stat/summary.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace pmucat::stat_tool {
@@ -13,11 +14,16 @@ void Mean::add(long double value) {
 double Mean::spread() const {
   if (size_ < 2 || mean_ == 0) return 0;
   const auto size = static_cast<long double>(size_);
-  return static_cast<double>(100 * std::sqrt(squares_ / (size - 1) / size) / mean_);
+  return static_cast<double>(100 * std::sqrt(squares_ / (size - 1) / size) / std::abs(mean_));
+}
+
+double median_of(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
 Summary::Entry& Summary::entry_of(const Row& row) {
-  return entries_.try_emplace({row.event_index, row.name, row.socket, row.cpu}, Entry{row}).first->second;
+  return entries_.try_emplace({row.event_index, row.name, place_of(row)}, Entry{row}).first->second;
 }
 
 void Summary::expect(const std::vector<Row>& rows) {
@@ -36,6 +42,7 @@ void Summary::add(const Results& run) {
     if (entry.row.reason.empty()) entry.row.reason = row.reason;
     entry.row.scaled = entry.row.value && (entry.row.scaled || row.scaled);
     entry.value.add(row.value.value_or(0));
+    entry.runs.push_back(row.value.value_or(0));
     entry.count.add(row.count);
     entry.enabled.add(row.enabled);
     entry.running.add(row.running);
@@ -55,7 +62,9 @@ Results Summary::results() const {
     row.running = whole(entry.running);
     if (!row.value) continue;
     row.value = real(entry.value);
+    if (entry.runs.size() < 2) continue;
     row.spread = entry.value.spread();
+    row.runs = entry.runs;
   }
   return results;
 }

@@ -22,6 +22,8 @@ class Mean {
   long double squares_ = 0;
 };
 
+[[nodiscard]] double median_of(std::vector<double> values);
+
 class Summary {
  public:
   void add(const Results& run);
@@ -37,11 +39,12 @@ class Summary {
   struct Entry {
     Row row;
     Mean value, count, enabled, running;
+    std::vector<double> runs;
   };
 
   Entry& entry_of(const Row& row);
 
-  std::map<std::tuple<std::size_t, std::string, int, int>, Entry> entries_;
+  std::map<std::tuple<std::size_t, std::string, decltype(place_of(Row()))>, Entry> entries_;
   Mean elapsed_, user_, system_;
 };
 

@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "tools/cli/diagnostic.hpp"
+#include "tools/metric/values.hpp"
 #include "tools/stat/report.hpp"
+#include "tools/stat/summary.hpp"
 
 namespace pmucat::stat_tool {
 namespace {
@@ -40,13 +43,23 @@ Line value_line(const Row& row) {
 
 std::string spread_mark(double spread) { return fmt::format("  (+- {:.2f}%)", spread); }
 
-Line line_of(const Row& row, bool is_mean) {
+std::string median_mark(const Row& row) {
+  Row median = row;
+  median.value = median_of(row.runs);
+  median.count = static_cast<std::uint64_t>(std::round(*median.value));
+  const Line line = value_line(median);
+  return fmt::format("  (+- {:.2f}%, median {}{}{})", row.spread.value_or(0), line.value, line.unit.empty() ? "" : " ",
+                     line.unit);
+}
+
+Line line_of(const Row& row) {
   Line line = value_line(row);
-  if (row.cpu >= 0) line.place = fmt::format("CPU{}", row.cpu);
-  if (row.socket >= 0) line.place = fmt::format("S{} ({} CPU{})", row.socket, row.cpus, row.cpus == 1 ? "" : "s");
+  line.place = place_name(row);
+  if (row.socket >= 0) line.place += fmt::format(" ({} CPU{})", row.cpus, row.cpus == 1 ? "" : "s");
   if (!row.value) return line;
   if (row.remark) line.remark = fmt::format("  # {:8.3f} {}", row.remark->value, row.remark->unit);
-  if (is_mean) line.marks = spread_mark(row.spread);
+  if (row.spread) line.marks = median_mark(row);
+  if (row.includes_kernel) line.marks += "  (includes the kernel)";
   if (row.running != row.enabled) {
     line.marks += fmt::format("  ({}: counted for {:.2f}% of the time)", row.scaled ? "scaled" : "on some CPUs only",
                               running_share(row));
@@ -81,7 +94,10 @@ std::string heading(const Results& results, const Options& options, std::size_t 
   std::vector<std::string> parts;
   if (!target.processes.empty()) parts.push_back(fmt::format("process {}", fmt::join(target.processes, ",")));
   if (!target.threads.empty()) parts.push_back(fmt::format("thread {}", fmt::join(target.threads, ",")));
-  if (!target.cpus.empty()) parts.push_back(target.cpus == "all" ? "all CPUs" : "CPU " + target.cpus);
+  if (!target.cpus.empty()) {
+    const std::string cgroup = target.cgroup.empty() ? "" : "the cgroup " + target.cgroup + " on ";
+    parts.push_back(cgroup + (target.cpus == "all" ? "all CPUs" : "CPU " + target.cpus));
+  }
   if (parts.empty()) parts.push_back(fmt::format("'{}'", fmt::join(options.command, " ")));
   std::string text = fmt::format("Counts for {}", fmt::join(parts, " and "));
   if (passes > 1) text += fmt::format(", in {} passes", passes);
@@ -107,16 +123,34 @@ std::string reasons_of(const std::vector<Row>& rows, std::size_t width, std::set
   return text;
 }
 
+/// The metrics of each place, as a tree.
+std::string metrics_text(const Results& results, const Options& options) {
+  std::string text;
+  for (auto line = results.metrics.begin(); line != results.metrics.end();) {
+    const Row& place = line->place;
+    std::vector<Metric> metrics;
+    std::vector<MetricValue> values;
+    for (; line != results.metrics.end() && place_of(line->place) == place_of(place); ++line) {
+      metrics.push_back(*line->metric);
+      values.push_back(line->value);
+    }
+    std::string prefix = options.interval ? fmt::format("{:10.3f} ", results.time) : "";
+    if (options.per != Per::event) prefix += place_name(place) + "  ";
+    text += (options.interval ? "" : "\n") + metric_tool::values_text(metrics, values, prefix);
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string text_report(const Results& results, const Options& options, std::size_t passes, std::size_t width,
                         std::set<std::string>& told) {
-  const bool is_mean = results.runs > passes;
   std::vector<Line> lines;
   lines.reserve(results.rows.size());
-  for (const Row& row : results.rows) lines.push_back(line_of(row, is_mean));
+  for (const Row& row : results.rows) lines.push_back(line_of(row));
   const std::string reasons = reasons_of(results.rows, width, told);
-  if (options.interval) return table_of(lines, fmt::format("{:10.3f} ", results.time)) + reasons;
+  if (options.interval)
+    return table_of(lines, fmt::format("{:10.3f} ", results.time)) + reasons + metrics_text(results, options);
 
   if (results.elapsed > 0) {
     lines.emplace_back();
@@ -130,7 +164,8 @@ std::string text_report(const Results& results, const Options& options, std::siz
       if (options.may_misplace_children()) lines.back().marks = "  (a child's time is added when it ends)";
     }
   }
-  return heading(results, options, passes) + table_of(lines, "") + (reasons.empty() ? "" : '\n' + reasons);
+  return heading(results, options, passes) + table_of(lines, "") + (reasons.empty() ? "" : '\n' + reasons) +
+         metrics_text(results, options);
 }
 
 }  // namespace pmucat::stat_tool

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-
 namespace pmucat::stat_tool {
 
 Workload::Workload(const Options& options) : options_(options) {

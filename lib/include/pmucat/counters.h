@@ -14,8 +14,8 @@ extern "C" {
  * Events in braces run together. If there are more events than counters, the kernel takes them in turns. */
 typedef struct pmucat_counters pmucat_counters;
 
-/* What to count: up to 65,536 processes and threads, or a command, or CPUs. With none of them, the calling process.
- * An event of a CPU-wide PMU, such as an uncore one, counts for the whole machine in any case. */
+/* What to count: up to 65,536 processes and threads, or a command, or CPUs, or a cgroup; see <pmucat/counters.hpp>.
+ * With none of them, the calling process. */
 typedef struct pmucat_counters_options {
   const pid_t* processes; /* Each with all its threads. 0 is the calling process */
   size_t process_count;
@@ -26,10 +26,17 @@ typedef struct pmucat_counters_options {
   bool delayed;          /* Count the command from pmucat_counters_start on, not from its exec */
   bool no_inherit;       /* Leave out the threads and processes that are started after the open */
   bool skip_unsupported; /* An event that the kernel lacks or forbids is marked, and the rest are counted */
+  const char* cgroup;    /* Everything in this cgroup and those below it, on `cpus` or else on all */
 } pmucat_counters_options;
 
 /* What one reading sums. */
-typedef enum pmucat_per { PMUCAT_PER_EVENT, PMUCAT_PER_CPU, PMUCAT_PER_SOCKET } pmucat_per;
+typedef enum pmucat_per {
+  PMUCAT_PER_EVENT,
+  PMUCAT_PER_CPU,
+  PMUCAT_PER_SOCKET,
+  PMUCAT_PER_CORE,
+  PMUCAT_PER_THREAD
+} pmucat_per;
 
 /* What one event counted, summed over its threads, core types and PMU instances. It may grow at its end. */
 typedef struct pmucat_reading {
@@ -43,11 +50,14 @@ typedef struct pmucat_reading {
   uint64_t running;   /* The part of `enabled` for which it counted */
   size_t event_index; /* Which event of the string it is. The tracepoints of one wildcard share it */
   int cpu;            /* With PMUCAT_PER_CPU; -1 for an event that follows threads */
-  int socket;         /* The same with PMUCAT_PER_SOCKET */
+  int socket;         /* The same with PMUCAT_PER_SOCKET and PMUCAT_PER_CORE */
   unsigned cpus;      /* How many CPUs it sums; 0 for an event that follows threads */
   bool has_value;
-  bool scaled;    /* `value` is an estimate */
-  bool supported; /* False if it was skipped */
+  bool scaled;          /* `value` is an estimate */
+  bool supported;       /* False if it was skipped */
+  bool includes_kernel; /* It is a clock with `:u`, which counts the time in the kernel all the same */
+  int die, core;        /* With PMUCAT_PER_CORE; else -1 */
+  pid_t thread;         /* With PMUCAT_PER_THREAD; else -1 */
 } pmucat_reading;
 
 typedef struct pmucat_readings pmucat_readings;

@@ -17,8 +17,8 @@ namespace pmucat {
 /// More processes and threads than this in one CountersOptions are refused with `Code::invalid_argument`.
 inline constexpr std::size_t max_counted_ids = 65536;
 
-/// What to count: processes and threads, or a command, or CPUs. With none of them, the calling process.
-/// An event of a CPU-wide PMU, such as an uncore one, counts for the whole machine in any case.
+/// What to count: processes and threads, or a command, or CPUs, or a cgroup. With none, the calling process.
+/// An event of a CPU-wide PMU, such as an uncore one, counts all that runs on the packages or cores of those CPUs.
 struct CountersOptions {
   std::vector<pid_t> processes;   ///< Each with all its threads. 0 is the calling process
   std::vector<pid_t> threads;     ///< 0 is the calling thread
@@ -27,10 +27,13 @@ struct CountersOptions {
   bool delayed = false;           ///< Count the command from `start` on, not from its exec
   bool no_inherit = false;        ///< Leave out the threads and processes that are started after `open`
   bool skip_unsupported = false;  ///< An event that the machine lacks or forbids is marked, and the rest are counted
+  /// Everything in a cgroup and those below it, on `cpus` or else on all. It is a path such as
+  /// "system.slice/a.service".
+  std::string cgroup;
 };
 
 /// What one Reading sums.
-enum class Per { event, cpu, socket };
+enum class Per { event, cpu, socket, core, thread };
 
 /// What one event counted, summed over its threads, core types and PMU instances.
 struct Reading {
@@ -48,8 +51,13 @@ struct Reading {
   std::uint64_t running = 0;    ///< The part of `enabled` for which it counted
   std::size_t event_index = 0;  ///< As `Encoding::event_index`. The tracepoints of one wildcard share it
   int cpu = -1;                 ///< With `Per::cpu`; -1 for an event that follows threads
-  int socket = -1;              ///< The same with `Per::socket`
-  unsigned cpus = 0;            ///< How many CPUs it sums; 0 for an event that follows threads
+  int socket = -1;              ///< The same with `Per::socket` and `Per::core`
+  int die = -1;                 ///< With `Per::core`
+  int core = -1;                ///< With `Per::core`
+  /// With `Per::thread`: a thread that existed at the open, with those that it has started since. -1 for other events.
+  pid_t thread = -1;
+  bool includes_kernel = false;  ///< It is a clock with `:u`, which counts the time in the kernel all the same
+  unsigned cpus = 0;             ///< How many CPUs it sums; 0 for an event that follows threads
 };
 
 /// Counters that any thread may start, pause and read, also at the same time; a forked child gets `Code::forked`.

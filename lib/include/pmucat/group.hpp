@@ -146,6 +146,7 @@ struct CounterTarget {
   int leader = -1;  ///< The file descriptor of the group to join
   bool inherit = false;
   bool enable_on_exec = false;
+  int cgroup = -1;  ///< With a `pid` of -1: the descriptor of a cgroup's folder, to count only its threads
 };
 
 /// For what a Group does not count: other processes and whole CPUs. Returns a close-on-exec file descriptor, or an

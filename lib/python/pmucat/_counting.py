@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Literal, TypeVar
+from contextlib import suppress
+from typing import Literal, TypeVar, get_args
 
 from . import _core
 from ._errors import Error
-from ._inputs import Events, string_or_handles
+from ._inputs import Events, Path, string_or_handles
 from ._machine import Machine, native_machine
 from ._results import Reading, Times
 
 _Group = TypeVar("_Group", bound="Group")
 _Counters = TypeVar("_Counters", bound="Counters")
+_Per = Literal["event", "cpu", "socket", "core", "thread"]
 
 
 def _machine_for(events: object, machine: Machine | None) -> _core.Machine | None:
@@ -105,7 +107,8 @@ class Group:
 class Counters:
     """Counters for processes and threads, or a command, or CPUs. With none of those, they count the calling process.
 
-    They are paused until start(). A `with` block starts them, unless they are `delayed`, and closes them at its end.
+    They are paused until start(). A `with` block starts them, unless they are `delayed`. At its end it gives the
+    counters back, and read() then gives what they had counted. counters["cycles"] is the Reading with that name.
     Any thread may use them; a forked child gets `forked`. Events in braces run together. If there are more events than
     counters, the kernel takes them in turns.
 
@@ -115,6 +118,7 @@ class Counters:
     threads: ids from threading.get_native_id(). 0 is the calling thread.
     command: the id of a child that waits to call exec. It is counted from its exec on.
     cpus: count everything that runs on these CPUs: numbers, a list such as "0-3,8", or "all".
+    cgroup: count everything in this cgroup, such as "system.slice/a.service", on `cpus` or else on all.
     delayed: count the command from start() on, not from its exec.
     no_inherit: leave out the threads and processes that are started later.
     skip_unsupported: mark an event that the kernel lacks or forbids, and count the rest.
@@ -123,13 +127,15 @@ class Counters:
     def __init__(self, events: Events, *, machine: Machine | None = None,
                  processes: int | Iterable[int] | None = None, threads: int | Iterable[int] | None = None,
                  command: int = 0, cpus: str | int | Iterable[int] | None = None, delayed: bool = False,
-                 no_inherit: bool = False, skip_unsupported: bool = False) -> None:
+                 no_inherit: bool = False, skip_unsupported: bool = False, cgroup: Path = "") -> None:
         wanted = string_or_handles(events)
         target = dict(processes=_numbers(processes, "processes"), threads=_numbers(threads, "threads"), command=command,
-                      cpus=_cpu_list(cpus), delayed=delayed, no_inherit=no_inherit, skip_unsupported=skip_unsupported)
+                      cpus=_cpu_list(cpus), delayed=delayed, no_inherit=no_inherit, skip_unsupported=skip_unsupported,
+                      cgroup=cgroup)
         self._native = _core.open_counters(_machine_for(wanted, machine), wanted, target)
         self._events = wanted
         self._delayed = delayed
+        self._final: dict[str, list[Reading]] = {}
         self._closed = False
 
     def start(self) -> None:
@@ -144,11 +150,19 @@ class Counters:
         """Set the counts and times to zero, whether they are paused or not."""
         self._native.reset()
 
-    def read(self, per: Literal["event", "cpu", "socket"] = "event") -> list[Reading]:
+    def read(self, per: _Per = "event") -> list[Reading]:
         """What was counted since the last reset, also by threads that have ended, in the order of the events."""
-        return self._native.read(per)
+        return list(self._final[per]) if per in self._final else self._native.read(per)
 
-    def read_and_reset(self, per: Literal["event", "cpu", "socket"] = "event") -> list[Reading]:
+    def __getitem__(self, name: str) -> Reading:
+        """The Reading of the event with this name= term, or that was written so."""
+        readings = self.read()
+        for reading in readings:
+            if reading.name == name:
+                return reading
+        raise KeyError(f"no event is named {name!r}; there are {', '.join(each.name for each in readings)}")
+
+    def read_and_reset(self, per: _Per = "event") -> list[Reading]:
         """read() and reset() at one instant, so that no event falls between two intervals."""
         return self._native.read_and_reset(per)
 
@@ -163,6 +177,11 @@ class Counters:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        # Closed counters, and those of a forked child, have nothing to keep.
+        with suppress(Error):
+            self.pause()
+            for per in get_args(_Per):
+                self._final[per] = self._native.read(per)
         self.close()
 
     def __repr__(self) -> str:

@@ -277,7 +277,14 @@ class Reading:
     cpu: int | None
     """With per="cpu"; None for an event that follows threads."""
     socket: int | None
-    """The same with per="socket"."""
+    """The same with per="socket" and per="core"."""
+    die: int | None
+    core: int | None
+    """With per="core", as `die` is."""
+    thread: int | None
+    """With per="thread": a thread that existed at the start, with those that it has started since."""
+    includes_kernel: bool
+    """It is a clock with :u, which counts the time in the kernel all the same."""
     cpus: int
     """How many CPUs it sums."""
 

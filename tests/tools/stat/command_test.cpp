@@ -56,7 +56,9 @@ TEST_F(Stat, AProgramThatTheKernelShieldsIsNotShownAsZero) {
       run({"cat", "/proc/sys/fs/suid_dumpable"}).out == "1\n") {
     GTEST_SKIP() << "needs fs.suid_dumpable=0, and a TMPDIR where setuid programs work";
   }
-  EXPECT_THAT(outcome.err, ContainsRegex("<not counted> +page-faults:u\n.*privileges"));
+  const auto is_marked = ContainsRegex("<not counted> +page-faults:u\n.*privileges");
+  EXPECT_THAT(outcome.err, is_marked);
+  EXPECT_THAT(run_tool("pmu-stat", {"-e", "page-faults:u", "--", "env", program}).err, is_marked);
 }
 
 TEST_F(Stat, LabelsAnEventWithItsNameTerm) {

@@ -4,10 +4,10 @@
 #include <csignal>
 #include <ctime>
 
+#include "lib/count/cpu_times.hpp"
 #include "tests/read/events.hpp"
 #include "tests/tools/stat/report_line.hpp"
 #include "tests/tools/stat/shell.hpp"
-#include "lib/count/cpu_times.hpp"
 
 namespace pmucat::test {
 namespace {
@@ -48,15 +48,15 @@ TEST_F(StatOption, RepeatsAndGivesEachRunTheSameSignalsAndLimits) {
   const std::string once = shell("ulimit -Sn 99; " + show).out;
   const Outcome outcome = shell("ulimit -Sn 99; pmu-stat -r 3 -e page-faults:u " + show);
   EXPECT_EQ(outcome.out, once + once + once);
-  EXPECT_THAT(outcome.err, ContainsRegex("3 runs.*page-faults:u +\\(\\+- [0-9.]+%\\)"));
+  EXPECT_THAT(outcome.err, ContainsRegex("3 runs.*page-faults:u +\\(\\+- [0-9.]+%, median [0-9]+\\)"));
 }
 
-TEST_F(StatOption, ASignalEndsTheRepeatsAndOddStatusesAreNoted) {
+TEST_F(StatOption, ASignalEndsTheRepeats) {
   const Outcome outcome =
       shell("pmu-stat -r 0 -x, -e dummy:u sh -c 'echo; [ ! -e f ] || { kill $PPID; exec sleep 9; }; : >f'");
   EXPECT_EQ(outcome.out, "\n\n");
   EXPECT_EQ(outcome.status, 128 + SIGTERM);
-  EXPECT_THAT(outcome.err, ContainsRegex("^0,,dummy:u.*\n# pmu-stat: .*runs differed.*\n0,,dummy:u"));
+  EXPECT_THAT(outcome.err, ContainsRegex("^0,,dummy:u.*\n0,,dummy:u"));
 }
 
 TEST_F(StatOption, ADelayLeavesTheStartOutOrSaysThatNothingWasLeft) {
@@ -102,7 +102,8 @@ TEST_F(StatOption, PassesRunTheCommandOnceIfEverythingFits) {
 TEST_F(StatOption, RefusesOptionsThatDoNotGoTogether) {
   for (const std::string options :
        {"-p 1 -a true", "-p x", "-p ''", "-t 0", "-C x true", "-C '' true", "-A true", "-a -A --per-socket true",
-        "-r 2 -a", "-r -1 true", "-D -1 true", "--passes -I 10 true", "-x, --format json true", "-x '' true"}) {
+        "-r 2 -a", "-r -1 true", "-D -1 true", "--passes -I 10 true", "-x, --format json true", "-x '' true",
+        "--per-thread true", "-G a -p 1", "--fail-above 2% true", "--baseline b --fail-above 2 true"}) {
     EXPECT_EQ(shell("pmu-stat -e dummy:u " + options).status, 2) << options;
   }
 }
@@ -112,6 +113,58 @@ TEST_F(StatOption, RepeatsGiveTheFirstFailureAndNameAFatalSignal) {
   const Outcome killed = shell("pmu-stat -e dummy:u sh -c 'kill -KILL $$'");
   EXPECT_EQ(killed.status, 128 + SIGKILL);
   EXPECT_THAT(killed.err, HasSubstr("died of signal 9"));
+}
+
+TEST_F(StatOption, AFailedRunEndsTheSeriesAndIsNotInTheMean) {
+  const Outcome outcome = shell("pmu-stat -r 5 -e dummy:u sh -c 'echo >>f; wc -l <f; [ $(wc -l <f) != 3 ]'");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_EQ(outcome.out, "1\n2\n3\n");
+  EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("means of 2 runs"), HasSubstr("status 1")));
+}
+
+TEST_F(StatOption, EachRunGetsTheSameInputOrTheSeriesIsRefused) {
+  EXPECT_EQ(shell("seq 4 >in; { read -r; pmu-stat -r 3 -e dummy:u wc -l; } <in").out, "3\n3\n3\n");
+  const Outcome piped = shell("seq 4 | pmu-stat -r 3 -e dummy:u wc -l");
+  EXPECT_EQ(piped.status, 125);
+  EXPECT_THAT(piped.err, HasSubstr("from a pipe"));
+  EXPECT_EQ(shell("seq 4 | pmu-stat -r 3 -e dummy:u true").status, 0);
+}
+
+TEST_F(StatOption, AnEarlierReportAndTheCommandsFilesAreNeverLost) {
+  EXPECT_EQ(shell("echo old >r; pmu-stat -e dummy:u -o r ./absent; cat r").out, "old\n");
+  EXPECT_EQ(shell("pmu-stat -e dummy:u -o r ./absent; ls").out, "");
+  EXPECT_EQ(shell("echo old >r; pmu-stat -x, -e dummy:u -o /dev/stdout true >>r; cut -c-3 r").out, "old\n0,,\n");
+  for (const std::string command : {"./script", "sh script", "script", "cat <script"}) {
+    const std::string make = "echo exit >script; chmod +x script; PATH=$PATH:.; ";
+    EXPECT_EQ(shell(make + "pmu-stat -e dummy:u -o script " + command + "; echo $?; cat script").out, "2\nexit\n");
+  }
+}
+
+TEST_F(StatOption, FailsIfNothingThatWasAskedForCanBeCounted) {
+  const Outcome outcome = shell("pmu-stat --skip-unsupported -e software/config=9999/u echo ran");
+  EXPECT_EQ(outcome.status, 125);
+  EXPECT_EQ(outcome.out, "");
+}
+
+TEST_F(StatOption, AnEventOfAMetricIsCountedOnce) {
+  const std::string metric = R"(echo '[{"MetricName":"m","MetricExpr":"faults:u * #num_dies"}]' >m.json; )";
+  const Outcome outcome =
+      shell(metric + "pmu-stat --format json --tables m.json -M m --set num_dies=1000 -e faults:u true");
+  EXPECT_THAT(numbers_of(outcome.err, "faults:u"), testing::SizeIs(1));
+  EXPECT_THAT(outcome.err, ContainsRegex(R"("facts":"[^"]*num_dies=1000.*"metric":"m".*"value":[1-9][0-9]*000)"));
+}
+
+TEST_F(StatOption, UsersTextStaysOneInertCellOfCsv) {
+  EXPECT_THAT(shell(R"(pmu-stat -x, -e "dummy/name='=1+1'/u,dummy/name='a,\"b'/u" true)").err,
+              ContainsRegex("^0,,'=1\\+1,.*\n0,,\"a,\"\"b\","));
+}
+
+TEST_F(StatOption, ReportsEachThreadByItsName) {
+  const Outcome outcome = shell(
+      "sleep 60 & a=$!; until grep -q sleep /proc/$a/comm; do :; done; "
+      "pmu-stat --per-thread -x, -e dummy:u -t $a,$$ true; kill $a");
+  EXPECT_THAT(outcome.err,
+              testing::AllOf(ContainsRegex("bash-[0-9]+,0,,dummy:u,"), ContainsRegex("sleep-[0-9]+,0,,dummy:u,")));
 }
 
 TEST_F(StatOption, ARunThatWasCutShortIsNotInTheMean) {

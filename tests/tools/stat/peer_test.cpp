@@ -51,11 +51,21 @@ Table shape_of(Table rows) {
 }
 
 TEST_F(BesidePerf, TheCsvHasTheSameRowsAndColumns) {
-  for (const std::string options : {"", "-r 2", "-a", "-C 0", "-a -A", "-C 0 -A -I 60000", "-a --per-socket -r 2"}) {
+  for (const std::string options :
+       {"", "-r 2", "-a", "-C 0", "-a -A", "-C 0 -A -I 60000", "-a --per-socket -r 2", "-a --per-core"}) {
     const auto [theirs, ours] = both(options + " -e page-faults,task-clock,duration_time true");
     EXPECT_GE(ours.size(), 3);
     EXPECT_EQ(shape_of(ours), shape_of(theirs)) << options;
   }
+}
+
+TEST_F(BesidePerf, TheCsvOfACgroupAndOfThreadsHasTheSameColumns) {
+  const auto [their_cgroup, our_cgroup] = both("-a -e page-faults -G / true");
+  EXPECT_EQ(our_cgroup.at(0).size(), their_cgroup.at(0).size());
+  EXPECT_EQ(our_cgroup.at(0).at(3), their_cgroup.at(0).at(3));
+  const auto [theirs, ours] = both("--per-thread -p " + std::to_string(getpid()) + " -e page-faults true");
+  EXPECT_EQ(ours.at(0).size(), theirs.at(0).size());
+  EXPECT_EQ(ours.at(0).at(0), theirs.at(0).at(0));
 }
 
 TEST_F(BesidePerf, PageFaultsAgree) {

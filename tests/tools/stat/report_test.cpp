@@ -63,7 +63,8 @@ TEST(Summary, GivesTheMeanAndItsStandardErrorAndNoMeanOfAGap) {
   summary.add({.rows = {counted(5, 1)}});
   const std::vector<Row> rows = summary.results().rows;
   EXPECT_EQ(rows.at(0).value, 100);
-  EXPECT_DOUBLE_EQ(rows.at(0).spread, 10);
+  EXPECT_DOUBLE_EQ(rows.at(0).spread.value(), 10);
+  EXPECT_THAT(rows.at(0).runs, testing::ElementsAre(90, 110));
   EXPECT_FALSE(rows.at(1).value);
   EXPECT_EQ(rows.at(1).reason, "why");
 }

@@ -2,6 +2,8 @@
 #include <sched.h>
 #include <pmucat/counters.hpp>
 
+#include <numeric>
+
 #include "tests/support/process.hpp"
 #include "tests/tools/stat/report_line.hpp"
 #include "tests/vm/x86/vm.hpp"
@@ -77,6 +79,18 @@ TEST_F(ExactCounts, StatCountsACommandThatChangesCpu) {
   const std::string report = output_of("pmu-stat --format json -e instructions:u,cycles:k -- work c0 u1 c1 u10 k5");
   EXPECT_THAT(numbers_of(report, "instructions:u"), ElementsAre(11 * instructions_per_unit));
   EXPECT_THAT(numbers_of(report, "cycles:k"), ElementsAre(5 * cycles_per_unit));
+}
+
+TEST_F(ExactCounts, StatCountsOnlyWhatRunsInACgroup) {
+  const std::string report = output_of(
+      "mount -t cgroup2 none /sys/fs/cgroup; mkdir /sys/fs/cgroup/service; "
+      "pmu-stat --format json --per-core -G service -e instructions:u -- sh -c "
+      "'work c0 u500; sh -c \"echo 0 >/sys/fs/cgroup/service/cgroup.procs; work c0 u3 c1 u40\"; work c1 u6000'");
+  const std::vector<double> counts = numbers_of(report, "instructions:u");
+  EXPECT_EQ(std::accumulate(counts.begin(), counts.end(), 0.0), 43 * instructions_per_unit) << report;
+  EXPECT_THAT(report, HasSubstr(R"("place":"S0-D0-C0","cgroup":"service")"));
+  EXPECT_THAT(output_of("pmu-stat -G absent -e cycles true"),
+              HasSubstr("cannot open the cgroup /sys/fs/cgroup/absent"));
 }
 
 TEST_F(ExactCounts, StatProgramsTheVendorsCode) {

@@ -1,0 +1,56 @@
+// Comparing with an earlier report.
+#include "tests/read/events.hpp"
+#include "tests/tools/stat/report_line.hpp"
+#include "tests/tools/stat/shell.hpp"
+
+namespace pmucat::test {
+namespace {
+
+using StatBaseline = NeedsPerfEvents;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+/// Compares the page faults of `true` with a report that has one line, with these members.
+Outcome against(const std::string& members, const std::string& options = "") {
+  return shell(R"(printf '\xef\xbb\xbf{"time":1,%s}\r\n\n' ')" + members +
+               "' >old.json; pmu-stat -e page-faults:u --baseline old.json " + options + " true");
+}
+
+TEST_F(StatBaseline, ShowsTheChangeAndFailsOnlyAboveTheLimit) {
+  const std::string few = R"("event":"page-faults:u","value":1)";
+  const std::string many = R"("event":"page-faults:u","value":1000000)";
+  EXPECT_THAT(against(many).err, ContainsRegex("page-faults:u +1,000,000 +[0-9]+  -99.9[0-9]%\n"));
+  EXPECT_EQ(against(few).status, 0);
+  EXPECT_EQ(against(few, "--fail-above 2%").status, 3);
+  EXPECT_EQ(against(many, "--fail-above ' 0 %'").status, 0);
+  const std::string json = against(few, "--format json").err;
+  EXPECT_EQ(numbers_of(json, "page-faults:u", "change").at(0), 100 * (numbers_of(json, "page-faults:u").at(0) - 1));
+}
+
+TEST_F(StatBaseline, SaysWhenTheChangeIsWithinTheSpread) {
+  EXPECT_THAT(against(R"("event":"page-faults:u","value":1000,"spread":60)").err, HasSubstr("within the spread"));
+  EXPECT_THAT(against(R"("event":"page-faults:u","value":1000,"spread":6)").err, testing::Not(HasSubstr("within")));
+}
+
+TEST_F(StatBaseline, NeverComparesAnotherCpuOrALackingEventInSilence) {
+  const std::string other_cpu = R"("event":"page-faults:u","value":1000,"cpu_id":"PVR","model":"power4")";
+  EXPECT_THAT(against(other_cpu).err, HasSubstr("the baseline is from power4"));
+  EXPECT_EQ(against(other_cpu, "--fail-above 2%").status, 125);
+  const std::string other_event = R"("event":"cycles","value":1000)";
+  EXPECT_THAT(against(other_event).err, HasSubstr("the baseline has no value for it"));
+  EXPECT_EQ(against(other_event, "--fail-above 2%").status, 3);
+  EXPECT_THAT(against(R"("event":)").err, HasSubstr("no JSON in line 1"));
+}
+
+TEST_F(StatBaseline, ReadsItsOwnReportWithEveryRunAndTheMetrics) {
+  const std::string call = "pmu-stat -r 3 -M page_faults_per_second ";
+  const Outcome outcome = shell(call + "--format json -o old.json true; cat old.json; " + call +
+                                "--baseline old.json --fail-above 900000% true");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.out, ContainsRegex(R"("runs":\[[0-9.]+,[0-9.]+,[0-9.]+\].*"cpu_id":".+"command":\["true"\])"));
+  EXPECT_THAT(outcome.err, ContainsRegex("Against old.json.*page_faults_per_second +[0-9,.]+ +[0-9,.]+  [-+][0-9.]+%"));
+  EXPECT_THAT(outcome.err, testing::Not(HasSubstr("which CPU")));
+}
+
+}  // namespace
+}  // namespace pmucat::test
