@@ -8,3 +8,4 @@ pmucat_small_unit(c_api_explore cpu_rules.cpp decode.cpp explain.cpp fit.cpp lis
 pmucat_small_unit(c_api_count counters.cpp)
 pmucat_small_unit(c_api_metrics metric_list.cpp metric_plan.cpp)
 pmucat_small_unit(c_api_metric_report metric_report.cpp)
+pmucat_small_unit(c_api_regions regions.cpp)

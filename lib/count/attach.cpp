@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "lib/count/group_failure.hpp"
+#include "lib/read/open_error.hpp"
 
 namespace pmucat::count {
 namespace {
@@ -43,12 +44,6 @@ CpuSet reach_of(const Members& members, const Request& request) {
     if (!encoding.cpu || !encoding.cpu_wide) keep(encoding.cpus);
   }
   return cpus;
-}
-
-bool is_skippable(const Error& error) {
-  // With no errno, `unsupported` is about what the string asks for, not about this machine.
-  return error.code == Code::pmu_absent || error.code == Code::not_on_this_cpu || error.code == Code::permission ||
-         (error.code == Code::unsupported && error.system_error != 0);
 }
 
 /// `member` in the place of the group's leader, which alone says how the group takes the PMU.
@@ -127,7 +122,8 @@ class Attempt {
       if (opened) return {};
       result_.groups.resize(before);
       ReportedEvent& event = result_.events[culprit_];
-      if (!request_.options.skip_unsupported || !is_skippable(opened.error())) return about(event, opened.error());
+      if (!request_.options.skip_unsupported || !reading::is_lack_of_machine(opened.error()))
+        return about(event, opened.error());
       event.skipped = opened.error();
     }
   }

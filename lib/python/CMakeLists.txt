@@ -21,13 +21,13 @@ endif()
 
 set(package ${PROJECT_BINARY_DIR}/python/pmucat)
 set(package_files __init__.py _core.pyi _counting.py _encoding.py _errors.py _inputs.py _machine.py _metric_plan.py
-                  _results.py py.typed)
+                  _regions.py _results.py py.typed)
 foreach(file IN LISTS package_files)
   configure_file(pmucat/${file} ${package}/${file} COPYONLY)
 endforeach()
 
 Python3_add_library(pmucat_python MODULE WITH_SOABI arguments.cpp counting.cpp encodings.cpp explore.cpp fit.cpp
-                    metrics.cpp module.cpp results.cpp)
+                    metrics.cpp module.cpp regions.cpp results.cpp)
 # pybind11 is slow to parse and to optimise, and a call's time is spent in Python and in the library.
 set_target_properties(pmucat_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package}
                       UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -8,4 +8,5 @@ PYBIND11_MODULE(_core, module) {
   pmucat::python::define_fitting(module);
   pmucat::python::define_metrics(module);
   pmucat::python::define_counting(module);
+  pmucat::python::define_regions(module);
 }

@@ -10,5 +10,6 @@ void define_exploring(pybind11::module_& module);
 void define_fitting(pybind11::module_& module);
 void define_metrics(pybind11::module_& module);
 void define_counting(pybind11::module_& module);
+void define_regions(pybind11::module_& module);
 
 }  // namespace pmucat::python

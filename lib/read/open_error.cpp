@@ -116,6 +116,12 @@ Error open_error(const Encoding& encoding, const CounterTarget& target, int numb
   return error;
 }
 
+bool is_lack_of_machine(const Error& error) {
+  // With no errno, `unsupported` is about what the string asks for.
+  return error.code == Code::pmu_absent || error.code == Code::not_on_this_cpu || error.code == Code::permission ||
+         (error.code == Code::unsupported && error.system_error != 0);
+}
+
 Error about(std::string_view name, Error error) {
   error.message = "cannot count '" + std::string(name) + "': " + error.message;
   return error;

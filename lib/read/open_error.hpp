@@ -10,4 +10,7 @@ namespace pmucat::reading {
 /// `error`, with the name of its event in front.
 [[nodiscard]] Error about(std::string_view name, Error error);
 
+/// Whether a failure to open says that this machine lacks or forbids the event, and not that the event is at fault.
+[[nodiscard]] bool is_lack_of_machine(const Error& error);
+
 }  // namespace pmucat::reading

@@ -1,5 +1,5 @@
 pmucat_test(count c_api_test.cpp cpus_test.cpp estimate_test.cpp group_failure_test.cpp guest_test.cpp processes_test.cpp)
-pmucat_test(count_threads threads_test.cpp)
+pmucat_test(count_threads regions_test.cpp threads_test.cpp)
 if(PMUCAT_BUILD_EXAMPLES)
   target_sources(count_test PRIVATE example_test.cpp)
   add_dependencies(count_test count_threads count_cpus)

@@ -79,8 +79,30 @@ class Counting(unittest.TestCase):
             assert isinstance(closed, (pmucat.Group, pmucat.Counters))
             closed.close()
             self.assertIn("closed", repr(closed))
-            with self.assertRaisesRegex(pmucat.Error, "closed"):
-                closed.read()
+        with self.assertRaisesRegex(pmucat.Error, "closed"):
+            group.read()
+        with self.assertRaisesRegex(pmucat.Error, "closed"):
+            counters.start()
+
+    def test_counters_are_read_after_their_block_and_by_name(self) -> None:
+        with pmucat.Counters(["page-faults/name=faults/u", "duration_time"]) as counters:
+            self.assertEqual(len(b"x" * 50_000_000), 50_000_000)
+        self.assertGreater(counters["faults"].count, 10)
+        self.assertEqual(counters["duration_time"], counters.read()[1])
+        self.assertEqual(counters.read("thread")[0].thread, os.getpid())
+        with self.assertRaisesRegex(KeyError, "there are faults, duration_time"):
+            counters["cycles"]
+
+    def test_regions_give_a_row_for_each_name(self) -> None:
+        regions = pmucat.Regions(["page-faults:u", "software/config=9999/u"])
+        for _ in range(2):
+            with regions.measure("fill", 50_000_000):
+                self.assertEqual(len(b"x" * 50_000_000), 50_000_000)
+        [row] = regions.rows()
+        self.assertEqual((row["name"], row["calls"], row["elements"]), ("fill", 2, 100_000_000))
+        self.assertNotIn(row["page-faults:u per element"], (0, None))
+        self.assertIsNone(row["software/config=9999/u"])
+        self.assertIn("the kernel refuses it", regions.table())
 
     def test_an_empty_list_of_processes_or_cpus_is_not_the_caller(self) -> None:
         with self.assertRaisesRegex(pmucat.Error, "empty"):

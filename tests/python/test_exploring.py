@@ -66,10 +66,15 @@ class Fitting(unittest.TestCase):
         self.assertTrue(fit)
         self.assertEqual([(each.event_index, each.counter) for each in fit.pmus[0].placements], [(1, "general 2")])
 
+    def test_joins_the_encodings_of_several_calls(self) -> None:
+        events = HASWELL.encode_all("{cycles,instructions}") + HASWELL.encode_all("{branches,branch-misses}")
+        self.assertEqual(pmucat.canonical(events), "{cycles,instructions},{branches,branch-misses}")
+        self.assertEqual([each.event_index for each in HASWELL.fit(events).pmus[0].placements], [0, 1, 2, 3])
+
     def test_refuses_encodings_that_do_not_belong_together(self) -> None:
         first, second = HASWELL.encode_all(RIVALS)
         foreign = pmucat.Machine("skylakex").encode("cycles")
-        refused: list[list[pmucat.Encoding]] = [[], [second, first], [first, HASWELL.encode("cycles")], [foreign]]
+        refused: list[list[pmucat.Encoding]] = [[], [second, first], [first, foreign], [foreign]]
         for events in refused:
             with self.assertRaises(pmucat.Error, msg=events):
                 HASWELL.fit(events)

@@ -11,6 +11,7 @@ pmucat_test(vm_read
   fit_test.cpp
   guarded_test.cpp
   metric_test.cpp
+  regions_test.cpp
   settings_test.cpp
 )
 # At 64 cycles an instruction, a 32-bit cycle counter wraps within a second.

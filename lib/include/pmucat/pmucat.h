@@ -13,6 +13,7 @@
 #include <pmucat/machine.h>
 #include <pmucat/metrics.h>
 #include <pmucat/plan.h>
+#include <pmucat/regions.h>
 #include <pmucat/tables.h>
 #include <pmucat/trace.h>
 

@@ -16,5 +16,6 @@
 #include <pmucat/metrics.hpp>
 #include <pmucat/notes.hpp>
 #include <pmucat/plan.hpp>
+#include <pmucat/regions.hpp>
 #include <pmucat/tables.hpp>
 #include <pmucat/trace.hpp>

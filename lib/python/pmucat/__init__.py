@@ -5,7 +5,8 @@
 '0x3f24'
 
 Start from a Machine to encode, list, decode, fit and plan events, and to find and evaluate metrics. A Group counts the
-calling thread, and Counters count processes or CPUs. A refusal raises Error. Results are frozen dataclasses, so
+calling thread, Regions named parts of it, and Counters processes or CPUs.
+A refusal raises Error. Results are frozen dataclasses, so
 pandas.DataFrame takes a list of them.
 """
 
@@ -15,6 +16,7 @@ from ._encoding import Encoding, Explanation, FieldValue, Note, canonical, notes
 from ._errors import Error, TablesWarning
 from ._machine import Machine
 from ._metric_plan import MetricPlan
+from ._regions import Regions
 from ._results import (Decoded, EventInfo, Fit, Fits, Metric, MetricValue, ModelInfo, Placement, Plan, PlannedRun,
                        PmuFit, PortableInfo, Reading, Times, Unplanned)
 
@@ -23,5 +25,5 @@ __version__: str = _core.version
 __all__ = [
     "Counters", "Decoded", "Encoding", "Error", "EventInfo", "Explanation", "FieldValue", "Fit", "Fits", "Group",
     "Machine", "Metric", "MetricPlan", "MetricValue", "ModelInfo", "Note", "Placement", "Plan", "PlannedRun", "PmuFit",
-    "PortableInfo", "Reading", "TablesWarning", "Times", "Unplanned", "canonical", "notes", "raw_codes",
+    "PortableInfo", "Reading", "Regions", "TablesWarning", "Times", "Unplanned", "canonical", "notes", "raw_codes",
 ]

@@ -6,6 +6,7 @@
 #include <sys/mount.h>
 #include <unistd.h>
 #include <pmucat/group.hpp>
+#include <pmucat/regions.hpp>
 
 #include <algorithm>
 #include <array>
@@ -102,6 +103,17 @@ int main() {
     return value;
   });
   pmucat_group_close(handle);
+
+  {
+    const auto three = [&] {
+      const Group group = Group::open("cycles,instructions,INST_RETIRED").value();
+      return cost("two read_all of 3 counters",
+                  [&] { return require(group.read_all(values)), require(group.read_all(values)), 0; });
+    }();
+    const auto regions = pmucat::Regions::open("cycles,instructions,INST_RETIRED").value();
+    const double region = cost("entering and leaving a region", [&] { return (void)regions.measure("find", 1), 0; });
+    std::printf("A region costs %.2f times its reads\n", region / three);
+  }
 
   const Group group = Group::open(std::vector(4, instructions)).value();
   group.fast_path(0).value();
