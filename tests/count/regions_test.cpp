@@ -53,18 +53,20 @@ TEST_F(RegionsOfThreads, SumThreadsThatEndWhileOthersReport) {
 }
 
 TEST_F(RegionsOfThreads, MarkWhatTheMachineLacksAndKeepTheOrderOfTheList) {
-  const Regions regions = Regions::open("software/config=9999/u, page_faults_per_second,page-faults:u").value();
+  const Regions regions = Regions::open("software/config=9999/u, portable::ipc,page-faults:u").value();
   {
     const auto scope = regions.measure("touch", 0);
     const std::vector<char> pages(std::size_t{1} << 26, 1);
   }
   const std::vector<RegionValue> values = regions.rows().at(0).values;
-  ASSERT_EQ(values.size(), 4);
+  ASSERT_GE(values.size(), 4);
+  EXPECT_THAT(values[2].name, testing::StartsWith("portable::ipc"));
   EXPECT_FALSE(values[1].total);
   EXPECT_THAT(regions.table(), HasSubstr("\nsoftware/config=9999/u: the kernel refuses it"));
-  EXPECT_GT(values[2].total, 0);
-  EXPECT_GT(values[3].total, 10);
-  EXPECT_FALSE(values[3].per_element);
+  // The host may have a PMU, or not.
+  EXPECT_TRUE(values[2].total || !values[2].reason.empty());
+  EXPECT_GT(values.back().total, 10);
+  EXPECT_FALSE(values.back().per_element);
 }
 
 TEST_F(RegionsOfThreads, RefuseATypoAndAListThatDoesNotFit) {

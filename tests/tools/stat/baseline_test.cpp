@@ -43,12 +43,13 @@ TEST_F(StatBaseline, NeverComparesAnotherCpuOrALackingEventInSilence) {
 }
 
 TEST_F(StatBaseline, ReadsItsOwnReportWithEveryRunAndTheMetrics) {
-  const std::string call = "pmu-stat -r 3 -M page_faults_per_second ";
-  const Outcome outcome = shell(call + "--format json -o old.json true; cat old.json; " + call +
+  const std::string metric = R"(echo '[{"MetricName":"twice","MetricExpr":"2 * faults"}]' >m.json; )";
+  const std::string call = "pmu-stat -r 3 --tables m.json -M twice ";
+  const Outcome outcome = shell(metric + call + "--format json -o old.json true; cat old.json; " + call +
                                 "--baseline old.json --fail-above 900000% true");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.out, ContainsRegex(R"("runs":\[[0-9.]+,[0-9.]+,[0-9.]+\].*"cpu_id":".+"command":\["true"\])"));
-  EXPECT_THAT(outcome.err, ContainsRegex("Against old.json.*page_faults_per_second +[0-9,.]+ +[0-9,.]+  [-+][0-9.]+%"));
+  EXPECT_THAT(outcome.err, ContainsRegex("Against old.json.*twice +[0-9,.]+ +[0-9,.]+  [-+][0-9.]+%"));
   EXPECT_THAT(outcome.err, testing::Not(HasSubstr("which CPU")));
 }
 
