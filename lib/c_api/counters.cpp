@@ -1,9 +1,8 @@
 #include <pmucat/counters.h>
 #include <pmucat/counters.hpp>
 
-#include <limits>
-
 #include "lib/c_api/encodings.hpp"
+#include "lib/c_api/views.hpp"
 
 struct pmucat_counters {
   pmucat::Counters counters;
@@ -56,27 +55,7 @@ int control_counters(pmucat_counters* counters, Result<void> (Counters::*call)()
 }
 
 void fill_readings(pmucat_readings& list, const std::vector<Reading>& readings) {
-  for (const Reading& reading : readings) {
-    list.add({.name = list.keep(reading.name),
-              .unit = list.keep(reading.unit),
-              .reason = list.keep(reading.reason),
-              .value = reading.value.value_or(std::numeric_limits<double>::quiet_NaN()),
-              .scale = reading.scale,
-              .count = reading.count,
-              .enabled = reading.enabled,
-              .running = reading.running,
-              .event_index = reading.event_index,
-              .cpu = reading.cpu,
-              .socket = reading.socket,
-              .cpus = reading.cpus,
-              .has_value = reading.value.has_value(),
-              .scaled = reading.scaled,
-              .supported = reading.supported,
-              .includes_kernel = reading.includes_kernel,
-              .die = reading.die,
-              .core = reading.core,
-              .thread = reading.thread});
-  }
+  for (const Reading& reading : readings) add_view(list, reading).has_value = reading.value.has_value();
 }
 
 template <typename Handle, typename Call>

@@ -2,34 +2,26 @@
 #include <pmucat/cpu_rules.hpp>
 
 #include "lib/c_api/encodings.hpp"
+#include "lib/c_api/views.hpp"
 
 struct pmucat_cpu_rule_list : pmucat::c_api::OwnedList<pmucat_cpu_rule> {};
 
 namespace {
 
 struct OwnedPmuRule : pmucat_pmu_rule {
-  explicit OwnedPmuRule(pmucat::PmuRule made)
-      : rule(std::move(made)), pointers(pmucat::c_api::pointers_to(rule.names)) {
-    names = pointers.data();
-    alias = rule.alias.c_str();
+  explicit OwnedPmuRule(const pmucat::PmuRule& rule) {
+    pmucat::c_api::set_member(names, rule.names, storage);
+    alias = storage.keep(rule.alias);
   }
 
-  pmucat::PmuRule rule;
-  std::vector<const char*> pointers;
+  pmucat::c_api::Storage storage;
 };
-
-void fill_cpu_rules(pmucat_cpu_rule_list& list, const std::vector<pmucat::CpuRule>& rules) {
-  for (const pmucat::CpuRule& rule : rules) {
-    list.add({list.keep(rule.model), list.keep(rule.vendor), rule.family, rule.first_model, rule.last_model,
-              rule.steppings, rule.midr, rule.guess});
-  }
-}
 
 }  // namespace
 
 pmucat_cpu_rule_list* pmucat_cpu_rules(const pmucat_tables* tables, pmucat_error* error) {
   const auto body = [&] { return pmucat::cpu_rules(tables != nullptr ? tables->tables.get() : nullptr); };
-  return pmucat::c_api::list_of<pmucat_cpu_rule_list>(error, body, fill_cpu_rules);
+  return pmucat::c_api::views_of<pmucat_cpu_rule_list>(error, body);
 }
 
 void pmucat_cpu_rule_list_free(pmucat_cpu_rule_list* list) { delete list; }

@@ -1,8 +1,7 @@
 #include <pmucat/decode.h>
 #include <pmucat/decode.hpp>
-#include <pmucat/explain.hpp>
 
-#include "lib/c_api/owned_list.hpp"
+#include "lib/c_api/views.hpp"
 
 struct pmucat_decoded_list : pmucat::c_api::OwnedList<pmucat_decoded> {};
 
@@ -20,16 +19,9 @@ pmucat_decoded_list* decoded_list(decltype(&pmucat::decode) decode, const pmucat
   return pmucat::c_api::list_of<pmucat_decoded_list>(
       error, body, [](pmucat_decoded_list& list, const std::vector<pmucat::Decoded>& answers) {
         for (const pmucat::Decoded& answer : answers) {
-          list.add({.event = list.keep(answer.event),
-                    .match = static_cast<pmucat_match>(answer.match),
-                    .pmu = list.keep(answer.encoding.pmu),
-                    .model = list.keep(answer.model),
-                    .note = list.keep(answer.note),
-                    .name = list.keep(answer.match == pmucat::Match::fields ? "" : answer.encoding.name),
-                    .canonical = list.keep(answer.encoding.pmu.empty() ? "" : pmucat::canonical(answer.encoding)),
-                    .event_index = answer.encoding.event_index,
-                    .offset = answer.encoding.span.offset,
-                    .length = answer.encoding.span.length});
+          pmucat_decoded& view = add_view(list, answer);
+          view.offset = answer.encoding.span.offset;
+          view.length = answer.encoding.span.length;
         }
       });
 }

@@ -3,6 +3,7 @@
 #include <pmucat/list.hpp>
 
 #include "lib/c_api/encodings.hpp"
+#include "lib/c_api/views.hpp"
 
 struct pmucat_explanation : pmucat::c_api::OwnedList<pmucat_field_value> {
   pmucat_origin origin{};
@@ -11,11 +12,8 @@ struct pmucat_explanation : pmucat::c_api::OwnedList<pmucat_field_value> {
 namespace {
 
 void fill_explanation(pmucat_explanation& out, const pmucat::Explanation& explanation) {
-  out.origin = {out.keep(explanation.layout), out.keep(explanation.model), out.keep(explanation.source),
-                out.keep(explanation.version)};
-  for (const pmucat::FieldValue& field : explanation.fields) {
-    out.add({out.keep(field.name), out.keep(field.bits), field.word, field.mask, field.value});
-  }
+  out.origin = pmucat::c_api::view_of<pmucat_origin>(explanation, out);
+  for (const pmucat::FieldValue& field : explanation.fields) add_view(out, field);
 }
 
 pmucat::Explanation explain_all_terms(const pmucat::Encoding& encoding) {

@@ -1,11 +1,10 @@
 #include "lib/c_api/fit.hpp"
 
 #include "lib/c_api/encodings.hpp"
+#include "lib/c_api/views.hpp"
 
 struct pmucat_fit_result : pmucat::c_api::OwnedList<pmucat_placement> {
-  pmucat::Fit fit;
   pmucat_verdict verdict{};
-  std::vector<pmucat_event_set> split;
   std::vector<pmucat_pmu_fit> pmus;
 };
 
@@ -14,23 +13,15 @@ namespace {
 
 static_assert(static_cast<int>(Fits::yes) == PMUCAT_FITS_YES && static_cast<int>(Fits::unknown) == PMUCAT_FITS_UNKNOWN);
 
-void fill_fit(pmucat_fit_result& result, Fit& made) {
-  const Fit& fit = result.fit = std::move(made);
-  result.split = event_sets_of(fit.split_indices);
-  result.verdict = {.fits = static_cast<pmucat_fits>(fit.fits),
-                    .reason = fit.reason.c_str(),
-                    .split = result.keep(joined_by(',', fit.split)),
-                    .notes = result.keep(joined_by('\n', fit.notes)),
-                    .split_indices = result.split.data(),
-                    .split_count = result.split.size(),
-                    .smt = fit.smt,
-                    .watchdog = fit.watchdog};
+void fill_fit(pmucat_fit_result& result, const Fit& fit) {
+  result.verdict = view_of<pmucat_verdict>(fit, result);
+  std::string split;
+  for (const std::string& group : fit.split) split.append(split.empty() ? "" : ",").append(group);
+  result.verdict.split = result.keep(split);
+  result.verdict.split_count = fit.split.size();
   for (const PmuFit& pmu : fit.pmus) {
-    result.pmus.push_back({pmu.pmu.c_str(), static_cast<pmucat_fits>(pmu.fits), pmu.reason.c_str()});
-    for (const Placement& placement : pmu.placements) {
-      result.add({pmu.pmu.c_str(), placement.event.c_str(), placement.counter.c_str(), placement.event_index,
-                  placement.general, placement.fixed});
-    }
+    result.pmus.push_back(view_of<pmucat_pmu_fit>(pmu, result));
+    for (const Placement& placement : pmu.placements) add_view(result, placement);
   }
 }
 
@@ -41,19 +32,6 @@ Result<FitOptions> read_fit_options(const pmucat_fit_options* options, std::size
 }
 
 }  // namespace
-
-std::string joined_by(char separator, const std::vector<std::string>& parts) {
-  std::string text;
-  for (const std::string& part : parts) text.append(text.empty() ? 0 : 1, separator).append(part);
-  return text;
-}
-
-std::vector<pmucat_event_set> event_sets_of(const std::vector<std::vector<std::size_t>>& sets) {
-  std::vector<pmucat_event_set> views;
-  views.reserve(sets.size());
-  for (const std::vector<std::size_t>& set : sets) views.push_back({set.data(), set.size()});
-  return views;
-}
 
 }  // namespace pmucat::c_api
 

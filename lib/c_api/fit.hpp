@@ -10,11 +10,6 @@
 
 namespace pmucat::c_api {
 
-[[nodiscard]] std::string joined_by(char separator, const std::vector<std::string>& parts);
-
-/// Views of sets that outlive them.
-[[nodiscard]] std::vector<pmucat_event_set> event_sets_of(const std::vector<std::vector<std::size_t>>& sets);
-
 /// `smt` and `watchdog` are a caller's members, and may hold any number.
 inline Result<FitOptions> fit_options_of(const pmucat_setting& smt, const pmucat_setting& watchdog,
                                          std::size_t counters) {

@@ -1,45 +1,12 @@
 #include "lib/c_api/list.hpp"
 
-#include "lib/c_api/fit.hpp"
-#include "lib/c_api/owned_list.hpp"
+#include "lib/c_api/views.hpp"
 
 struct pmucat_event_list : pmucat::c_api::OwnedList<pmucat_event_info> {};
 
 struct pmucat_portable_list : pmucat::c_api::OwnedList<pmucat_portable_info> {};
 
 struct pmucat_model_list : pmucat::c_api::OwnedList<pmucat_model_info> {};
-
-namespace {
-
-std::string canonical_or_empty(const std::optional<pmucat::Encoding>& encoding) {
-  return encoding ? pmucat::canonical(*encoding) : "";
-}
-
-void fill_events(pmucat_event_list& list, const std::vector<pmucat::EventInfo>& events) {
-  for (const pmucat::EventInfo& event : events) {
-    list.add({list.keep(event.name), list.keep(event.pmu), list.keep(event.model), list.keep(event.topic),
-              list.keep(event.counters), list.keep(event.precise), list.keep(event.description),
-              list.keep(canonical_or_empty(event.encoding))});
-  }
-}
-
-void fill_portable(pmucat_portable_list& list, const std::vector<pmucat::PortableInfo>& events) {
-  for (const pmucat::PortableInfo& event : events) {
-    list.add({list.keep(event.name), list.keep(event.means), list.keep(event.pmu), list.keep(event.model),
-              list.keep(event.event), list.keep(event.close), list.keep(canonical_or_empty(event.encoding))});
-  }
-}
-
-void fill_models(pmucat_model_list& list, const std::vector<pmucat::ModelInfo>& models) {
-  using pmucat::c_api::joined_by;
-  for (const pmucat::ModelInfo& model : models) {
-    list.add({list.keep(model.name), list.keep(model.arch), list.keep(model.source), list.keep(model.version),
-              model.events, model.general_counters, model.fixed_counters, list.keep(joined_by(' ', model.other_names)),
-              list.keep(joined_by(' ', model.ids))});
-  }
-}
-
-}  // namespace
 
 pmucat_event_list* pmucat::c_api::event_list(ListEvents list, const pmucat_machine* machine,
                                              const pmucat_event_filter* filter, size_t size, pmucat_error* error) {
@@ -53,7 +20,7 @@ pmucat_event_list* pmucat::c_api::event_list(ListEvents list, const pmucat_machi
                                    .libpfm_names = given->libpfm_names,
                                    .portable = given->portable});
   };
-  return pmucat::c_api::list_of<pmucat_event_list>(error, body, fill_events);
+  return pmucat::c_api::views_of<pmucat_event_list>(error, body);
 }
 
 pmucat_event_list* pmucat_list_events(const pmucat_machine* machine, const pmucat_event_filter* filter, size_t size,
@@ -79,7 +46,7 @@ pmucat_event_list* pmucat_list_across(const pmucat_machine* machine, const char*
     return machine == nullptr || name == nullptr ? pmucat::c_api::null_argument("machine and name")
                                                  : pmucat::list_across(machine->machine, name);
   };
-  return pmucat::c_api::list_of<pmucat_event_list>(error, body, fill_events);
+  return pmucat::c_api::views_of<pmucat_event_list>(error, body);
 }
 
 void pmucat_event_list_free(pmucat_event_list* list) { delete list; }
@@ -95,7 +62,7 @@ pmucat_portable_list* pmucat_list_portable(const pmucat_machine* machine, const 
     return machine == nullptr ? pmucat::c_api::null_argument("machine")
                               : pmucat::list_portable(machine->machine, pmucat::c_api::or_empty(model));
   };
-  return pmucat::c_api::list_of<pmucat_portable_list>(error, body, fill_portable);
+  return pmucat::c_api::views_of<pmucat_portable_list>(error, body);
 }
 
 void pmucat_portable_list_free(pmucat_portable_list* list) { delete list; }
@@ -110,7 +77,7 @@ pmucat_model_list* pmucat_list_models(const pmucat_machine* machine, pmucat_erro
   const auto body = [&] {
     return machine == nullptr ? pmucat::c_api::null_argument("machine") : pmucat::list_models(machine->machine);
   };
-  return pmucat::c_api::list_of<pmucat_model_list>(error, body, fill_models);
+  return pmucat::c_api::views_of<pmucat_model_list>(error, body);
 }
 
 void pmucat_model_list_free(pmucat_model_list* list) { delete list; }

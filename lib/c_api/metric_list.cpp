@@ -1,31 +1,16 @@
 #include "lib/c_api/fit.hpp"
 #include "lib/c_api/metrics.hpp"
+#include "lib/c_api/views.hpp"
 
 namespace pmucat::c_api {
 
 void fill_metrics(pmucat_metric_list& list, std::span<const Metric> metrics) {
-  for (const Metric& given : metrics) {
-    pmucat_metric_list::Storage& kept = list.storage.emplace_back();
-    const Metric& metric = kept.metric = given;
-    kept.groups = pointers_to(metric.groups);
-    kept.events = pointers_to(metric.events);
-    for (const Note& note : metric.notes) kept.notes.push_back({note.code.data(), note.message.c_str(), note.index});
-    for (const pmucat_note& note : kept.notes) kept.note_pointers.push_back(&note);
-    kept.note_pointers.push_back(nullptr);
-    if (metric.error) report(*metric.error, &kept.error);
-    list.add({.name = metric.name.c_str(),
-              .pmu = metric.pmu.c_str(),
-              .unit = metric.unit.c_str(),
-              .scale = metric.scale,
-              .formula = metric.formula.c_str(),
-              .threshold = metric.threshold.c_str(),
-              .description = metric.description.c_str(),
-              .groups = kept.groups.data(),
-              .level = metric.level,
-              .parent = metric.parent.c_str(),
-              .events = kept.events.data(),
-              .error = metric.error ? &kept.error : nullptr,
-              .notes = kept.note_pointers.data()});
+  for (const Metric& metric : metrics) {
+    pmucat_metric& view = add_view(list, metric);
+    if (!metric.error) continue;
+    pmucat_error& error = list.hold(pmucat_error{});
+    report(*metric.error, &error);
+    view.error = &error;
   }
 }
 

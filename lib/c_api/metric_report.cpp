@@ -1,7 +1,6 @@
 // Apart from metric_plan.cpp, so that a program that counts for itself does not link the reader of counts.
-#include <limits>
-
 #include "lib/c_api/metrics.hpp"
+#include "lib/c_api/views.hpp"
 
 struct pmucat_metric_report : pmucat::c_api::OwnedList<pmucat_metric_row> {
   pmucat::MetricReport report;
@@ -13,9 +12,7 @@ namespace {
 void fill_metric_report(pmucat_metric_report& handle, pmucat::MetricReport& made) {
   const pmucat::MetricReport& report = handle.report = std::move(made);
   pmucat::c_api::fill_metrics(handle.metrics, report.metrics);
-  for (const pmucat::MetricRow& row : report.rows) {
-    handle.add({row.time.value_or(std::numeric_limits<double>::quiet_NaN()), row.place.c_str(), row.run});
-  }
+  for (const pmucat::MetricRow& row : report.rows) add_view(handle, row);
 }
 
 }  // namespace

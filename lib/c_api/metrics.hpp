@@ -6,19 +6,7 @@
 
 #include "lib/c_api/owned_list.hpp"
 
-struct pmucat_metric_list : pmucat::c_api::OwnedList<pmucat_metric> {
-  /// What one pmucat_metric points into.
-  struct Storage {
-    pmucat::Metric metric;
-    std::vector<const char*> groups;
-    std::vector<const char*> events;
-    std::vector<pmucat_note> notes;
-    std::vector<const pmucat_note*> note_pointers;
-    pmucat_error error;
-  };
-
-  std::deque<Storage> storage;
-};
+struct pmucat_metric_list : pmucat::c_api::OwnedList<pmucat_metric> {};
 
 namespace pmucat::c_api {
 

@@ -1,6 +1,7 @@
 #include <pmucat/notes.hpp>
 
 #include "lib/c_api/encodings.hpp"
+#include "lib/c_api/views.hpp"
 
 namespace {
 
@@ -10,9 +11,7 @@ template <typename Subject>
 const pmucat_note* note_on(const Subject& subject, const pmucat::c_api::OnDemand<NoteList>& kept, std::size_t index) {
   const auto make = [&] {
     auto list = std::make_shared<NoteList>();
-    for (const pmucat::Note& note : pmucat::notes(subject)) {
-      list->add({note.code.data(), list->keep(note.message), note.index});
-    }
+    for (const pmucat::Note& note : pmucat::notes(subject)) add_view(*list, note);
     return list;
   };
   return pmucat::c_api::item_at(pmucat::c_api::made_once(kept, make), index);

@@ -10,24 +10,27 @@
 
 namespace pmucat::c_api {
 
-template <typename Item>
-struct OwnedList {
-  std::vector<Item> items;
-  std::deque<std::string> strings;
+/// Copies that stay where they are for as long as it lives.
+class Storage {
+ public:
+  const char* keep(std::string_view text) { return text.empty() ? "" : strings_.emplace_back(text).c_str(); }
 
-  /// A copy that lives as long as the list.
-  const char* keep(std::string_view text) { return strings.emplace_back(text).c_str(); }
-  void add(const Item& item) { items.push_back(item); }
+  template <typename T>
+  T& hold(T value) {
+    const auto held = std::make_shared<T>(std::move(value));
+    objects_.push_back(held);
+    return *held;
+  }
+
+ private:
+  std::deque<std::string> strings_;
+  std::vector<std::shared_ptr<void>> objects_;
 };
 
-/// A C array, ending with NULL, of strings that outlive it.
-inline std::vector<const char*> pointers_to(const std::vector<std::string>& strings) {
-  std::vector<const char*> pointers;
-  pointers.reserve(strings.size() + 1);
-  for (const std::string& text : strings) pointers.push_back(text.c_str());
-  pointers.push_back(nullptr);
-  return pointers;
-}
+template <typename Item>
+struct OwnedList : Storage {
+  std::vector<Item> items;
+};
 
 template <typename Item>
 std::size_t size_of(const OwnedList<Item>* list) {

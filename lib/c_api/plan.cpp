@@ -3,12 +3,12 @@
 
 #include "lib/c_api/encodings.hpp"
 #include "lib/c_api/fit.hpp"
+#include "lib/c_api/views.hpp"
 
 struct pmucat_plan_result : pmucat::c_api::OwnedList<pmucat_planned_run> {
-  pmucat::Plan plan;
+  std::vector<std::optional<std::size_t>> run_of_set;
   pmucat_verdict verdict{};
   std::deque<pmucat_encodings> encodings;
-  std::deque<std::vector<pmucat_event_set>> groups;
   std::vector<pmucat_unplanned> unplanned;
 };
 
@@ -41,22 +41,19 @@ pmucat::Result<pmucat::PlanOptions> plan_options_of(const pmucat_plan_options* c
   return options;
 }
 
-void fill_plan(pmucat_plan_result& result, pmucat::Plan& made) {
-  const pmucat::Plan& plan = result.plan = std::move(made);
-  result.verdict = {.fits = static_cast<pmucat_fits>(plan.fits),
-                    .reason = plan.reason.c_str(),
-                    .split = "",
-                    .notes = result.keep(pmucat::c_api::joined_by('\n', plan.notes)),
-                    .smt = plan.smt,
-                    .watchdog = plan.watchdog};
+void fill_plan(pmucat_plan_result& result, const pmucat::Plan& plan) {
+  using pmucat::c_api::view_of;
+  result.run_of_set = plan.run_of_set;
+  result.verdict = view_of<pmucat_verdict>(plan, result);
+  result.verdict.split = "";
   for (const pmucat::PlannedRun& run : plan.runs) {
-    pmucat_encodings& encodings = result.encodings.emplace_back();
-    encodings.events = run.encodings;
-    const auto& groups = result.groups.emplace_back(pmucat::c_api::event_sets_of(run.groups));
-    result.add({&encodings, run.events.c_str(), run.as_written.c_str(), groups.data(), groups.size()});
+    pmucat_planned_run& view = add_view(result, run);
+    view.group_count = run.groups.size();
+    view.encodings = &result.encodings.emplace_back();
+    view.encodings->events = run.encodings;
   }
   for (const pmucat::Unplanned& left : plan.unplanned)
-    result.unplanned.push_back({{left.events.data(), left.events.size()}, left.reason.c_str()});
+    result.unplanned.push_back(view_of<pmucat_unplanned>(left, result));
 }
 
 }  // namespace
@@ -100,6 +97,6 @@ const pmucat_unplanned* pmucat_plan_result_unplanned(const pmucat_plan_result* r
 }
 
 const pmucat_planned_run* pmucat_plan_result_run_of_set(const pmucat_plan_result* result, size_t index) {
-  if (result == nullptr || index >= result->plan.run_of_set.size()) return nullptr;
-  return pmucat_plan_result_at(result, result->plan.run_of_set[index].value_or(SIZE_MAX));
+  if (result == nullptr || index >= result->run_of_set.size()) return nullptr;
+  return pmucat_plan_result_at(result, result->run_of_set[index].value_or(SIZE_MAX));
 }

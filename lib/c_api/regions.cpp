@@ -1,37 +1,15 @@
 #include "lib/count/regions.hpp"
 
-#include <limits>
-
-#include "lib/c_api/owned_list.hpp"
+#include "lib/c_api/views.hpp"
 
 struct pmucat_regions {
   pmucat::Regions regions;
 };
 
 struct pmucat_region_rows : pmucat::c_api::OwnedList<pmucat_region_row> {
-  std::deque<pmucat_region_value> values;
-  std::deque<std::vector<const pmucat_region_value*>> value_lists;
   pmucat_region_row empty_region{};
   std::string table;
 };
-
-namespace pmucat::c_api {
-namespace {
-
-pmucat_region_row view_of(const RegionRow& row, pmucat_region_rows& rows) {
-  constexpr double none = std::numeric_limits<double>::quiet_NaN();
-  std::vector<const pmucat_region_value*>& list = rows.value_lists.emplace_back();
-  for (const RegionValue& value : row.values) {
-    rows.values.push_back({rows.keep(value.name), rows.keep(value.unit), rows.keep(value.reason),
-                           value.total.value_or(none), value.per_element.value_or(none)});
-    list.push_back(&rows.values.back());
-  }
-  list.push_back(nullptr);
-  return {rows.keep(row.name), row.calls, row.elements, list.data()};
-}
-
-}  // namespace
-}  // namespace pmucat::c_api
 
 using pmucat::Regions;
 using pmucat::count::RegionsState;
@@ -71,8 +49,8 @@ pmucat_region_rows* pmucat_regions_rows(const pmucat_regions* regions, pmucat_er
   };
   return pmucat::c_api::list_of<pmucat_region_rows>(error, body, [&](pmucat_region_rows& list, const Rows& rows) {
     const pmucat::RegionRow empty_region = regions->regions.empty_region();
-    for (const pmucat::RegionRow& row : rows) list.add(pmucat::c_api::view_of(row, list));
-    list.empty_region = pmucat::c_api::view_of(empty_region, list);
+    for (const pmucat::RegionRow& row : rows) add_view(list, row);
+    list.empty_region = pmucat::c_api::view_of<pmucat_region_row>(empty_region, list);
     list.table = pmucat::count::table_of(rows, empty_region);
   });
 }

@@ -70,8 +70,9 @@ Encoding on_pmu(const System& system, const Pmu& pmu, const Encoding& attr) {
 }
 
 void add_guess_note(Answers& answers, std::uint32_t type) {
-  add_note(answers, "type " + std::to_string(type) +
-                        " is given out at boot, so the PMU is a guess; that machine's sysfs would tell");
+  add_note(answers,
+           {"assumed_pmu", "type " + std::to_string(type) +
+                               " is given out at boot, so the PMU is a guess; that machine's sysfs would tell"});
 }
 
 /// The upper half of a generic event's config is the type of one core's PMU, or 0.
@@ -95,7 +96,8 @@ Answers name_generic(const System& system, const PrintedAttr& attr) {
   if (const std::string_view name = machine::name_of(generic); !name.empty()) target.name = name;
   answers = name_bits(system, with_settings(target, system, attr.fields));
   if (core_type != 0)
-    add_note(answers, "the attr counts it only on the cores of PMU type " + std::to_string(core_type));
+    add_note(answers,
+             {"one_core_type", "the attr counts it only on the cores of PMU type " + std::to_string(core_type)});
   return answers;
 }
 
@@ -117,7 +119,7 @@ Answers name_on_suspects(const System& system, const PrintedAttr& attr) {
   answers = name_bits(system, attr.fields);
   const std::string pmu =
       attr.type_remark.empty() ? "of type " + std::to_string(type) : syntax::quoted(attr.type_remark);
-  add_note(answers, system.description() + " has no known PMU " + pmu);
+  add_note(answers, {"unknown_pmu", system.description() + " has no known PMU " + pmu});
   return answers;
 }
 
@@ -143,16 +145,19 @@ Answers name_attr(const System& system, const PrintedAttr& attr) {
   const bool generic = fields.type == PERF_TYPE_HARDWARE || fields.type == PERF_TYPE_HW_CACHE;
   Answers answers = generic ? name_generic(system, attr) : name_on_suspects(system, attr);
   if (attr.cut_short) {
-    add_note(answers, "the attr is cut short, and the fields that it lacks, such as exclude_kernel, were taken as 0");
+    add_note(answers, {"missing_fields",
+                       "the attr is cut short, and the fields that it lacks, such as exclude_kernel, were taken as 0"});
   } else if (attr.abbreviated && std::ranges::any_of(answers, may_need_more_words)) {
-    add_note(answers, "the line leaves out config1 and config2, which were taken as 0; strace -v shows them");
+    add_note(answers, {"missing_fields",
+                       "the line leaves out config1 and config2, which were taken as 0; strace -v shows them"});
   }
   if (fields.type == PERF_TYPE_TRACEPOINT && !attr.config_remark.empty()) {
-    add_note(answers, "perf calls it " + syntax::quoted(attr.config_remark));
+    add_note(answers, {"perfs_name", "perf calls it " + syntax::quoted(attr.config_remark)});
   }
   if ((fields.exclude_user && fields.exclude_kernel && fields.exclude_hv) ||
       (fields.exclude_host && fields.exclude_guest)) {
-    add_note(answers, "the attr excludes every level, or both host and guest, which no modifier can say");
+    add_note(answers,
+             {"counts_nothing", "the attr excludes every level, or both host and guest, which no modifier can say"});
   }
   return answers;
 }

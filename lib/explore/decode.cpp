@@ -100,7 +100,8 @@ Result<Answers> decode_in_any_base(RawEvent event, const DecodeOne& decode_one) 
   if (!as_decimal || (as_hex && best_match(as_decimal) >= best_match(as_hex))) return as_written;
   if (as_decimal->empty()) return as_decimal;
   const std::string_view first = syntax::split(event.text, ",: \t\r\n").front();
-  add_note(*as_decimal, "read as decimal, which is " + syntax::hex(syntax::parse_number(first, {}).value()));
+  add_note(*as_decimal,
+           {"read_as_decimal", "read as decimal, which is " + syntax::hex(syntax::parse_number(first, {}).value())});
   return as_decimal;
 }
 
@@ -135,7 +136,8 @@ std::optional<Answers> decode_as_numbers(std::string_view text, const DecodeOne&
   };
   if (events.empty() || !std::ranges::all_of(events, has_name)) return std::nullopt;
   Answers answers = decode_each(text, events, decode_one).value();
-  add_note(answers, "read as a list of events, since no name has these numbers as its config and config1");
+  add_note(answers,
+           {"read_as_list", "read as a list of events, since no name has these numbers as its config and config1"});
   return answers;
 }
 

@@ -39,7 +39,8 @@ class Namer {
  public:
   Namer(const machine::System& system, const Encoding& target, BitsOf bits)
       : system_(system), pmu_(*target.source.pmu), rules_(pmu_), target_(target) {
-    note_ = take_control_bits(rules_, bits, target_);
+    if (std::string said = take_control_bits(rules_, bits, target_); !said.empty())
+      notes_.push_back({"control_bits", std::move(said)});
     target_.name = "";
     twins_ = twin_codes();
     relatives_ = find_relatives();
@@ -64,7 +65,7 @@ class Namer {
       if (candidate.distance != 0 && !found.empty()) break;
       if (auto answer = spell(candidate)) found.push_back(*std::move(answer));
     }
-    if (found.empty()) found.push_back({canonical(target_), Match::fields, model_of(pmu_), hint(), target_});
+    if (found.empty()) found.push_back({canonical(target_), Match::fields, model_of(pmu_), notes_with_hint(), target_});
     return found;
   }
 
@@ -148,7 +149,7 @@ class Namer {
     named.deprecated = encoding.deprecated;
     named.source.fields = encoding.source.fields;
     return Decoded{encode::write_event(std::move(spelling), named),
-                   candidate.distance == 0 ? Match::exact : Match::modified, model_of(pmu_), note_, named};
+                   candidate.distance == 0 ? Match::exact : Match::modified, model_of(pmu_), notes_, named};
   }
 
   /// Whether the name means this kind of PMU, and no other, with no PMU before it.
@@ -162,22 +163,24 @@ class Namer {
   }
 
   /// Says which events have the code, with other umasks.
-  [[nodiscard]] std::string hint() const {
+  [[nodiscard]] std::vector<Note> notes_with_hint() const {
     std::vector<std::string> families;
     for (const auto& [event, encoding, settings, distance] : relatives_) {
       if (event.is_alias() || pmu_.layout().find("event") == nullptr) continue;
       std::string family(encoding.name.substr(0, encoding.name.find('.')));
       if (std::ranges::find(families, family) == families.end()) families.push_back(std::move(family));
     }
-    if (families.empty()) return note_;
-    return note_ + (note_.empty() ? "" : "; ") + "its event code is that of " + syntax::listed(families, 4);
+    std::vector<Note> notes = notes_;
+    if (!families.empty())
+      notes.push_back({"same_event_code", "its event code is that of " + syntax::listed(families, 4)});
+    return notes;
   }
 
   const machine::System& system_;
   const machine::Pmu& pmu_;
   machine::PmuRules rules_;
   Encoding target_;
-  std::string note_;
+  std::vector<Note> notes_;
   std::vector<detail::Config> twins_;
   std::vector<Candidate> relatives_;
   std::uint64_t used_fields_ = 0;  ///< By the names that have the target's event and umask
@@ -185,8 +188,8 @@ class Namer {
 
 }  // namespace
 
-void add_note(Answers& answers, const std::string& note) {
-  for (Decoded& answer : answers) answer.note.append(answer.note.empty() ? "" : "; ").append(note);
+void add_note(Answers& answers, const Note& note) {
+  for (Decoded& answer : answers) answer.notes.push_back(note);
 }
 
 Answers name_bits(const machine::System& system, const Encoding& target, BitsOf bits) {
@@ -197,7 +200,7 @@ Answers name_bits(const machine::System& system, const Encoding& target, BitsOf 
   const std::uint64_t config = target.generic_type ? target.config[0] & 0xffff'ffff : target.config[0];
   const bool named =
       !target.name.empty() || target.bp_type != 0 || (type && !machine::name_of({*type, config}).empty());
-  return {{canonical(target), named ? Match::exact : Match::fields, "", "", target}};
+  return {{canonical(target), named ? Match::exact : Match::fields, "", {}, target}};
 }
 
 }  // namespace pmucat::explore

@@ -12,7 +12,7 @@ using Answers = std::vector<Decoded>;
 [[nodiscard]] inline bool is_exact(const Decoded& answer) { return answer.match == Match::exact; }
 
 /// Adds to each answer's note.
-void add_note(Answers& answers, const std::string& note);
+void add_note(Answers& answers, const Note& note);
 
 /// The names that the target's PMU has for its bits, or else the nearest, or else its fields.
 [[nodiscard]] Answers name_bits(const machine::System& system, const Encoding& target, BitsOf bits = BitsOf::config);

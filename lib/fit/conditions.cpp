@@ -18,8 +18,9 @@ void settle_switch(Settled& settled, Switch setting, std::optional<bool> given, 
     const auto state = path.empty() ? Result<std::uint64_t>(Error{}) : machine::read_number(path, 1);
     setting.assumed = !state;
     if (state) on = *state != 0;
-    settled.notes.push_back(setting.name + (state ? " is " : " is assumed to be ") + (on ? "on" : "off") +
-                            (state ? " on this machine" : ""));
+    settled.notes.push_back(
+        {state ? "read_setting" : "assumed_setting", setting.name + (state ? " is " : " is assumed to be ") +
+                                                         (on ? "on" : "off") + (state ? " on this machine" : "")});
   }
   settled.switches.push_back(std::move(setting));
 }
@@ -40,7 +41,7 @@ void settle_core_counters(Settled& settled, const machine::System& system) {
   };
   if (found == 0 || (model_agrees(catalog::Case::best) && model_agrees(catalog::Case::worst))) return;
   settled.conditions.core_counters = found;
-  settled.notes.push_back("this machine has " + std::to_string(found) + " general counters");
+  settled.notes.push_back({"read_setting", "this machine has " + std::to_string(found) + " general counters"});
 }
 
 }  // namespace

@@ -20,7 +20,7 @@ struct Switch {
 struct Settled {
   Conditions conditions;
   std::vector<Switch> switches;
-  std::vector<std::string> notes;  ///< What was read or assumed
+  std::vector<Note> notes;  ///< What was read or assumed
 };
 
 [[nodiscard]] Result<Settled> settle_conditions(const Machine& machine, const FitOptions& options);

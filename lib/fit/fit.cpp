@@ -30,7 +30,7 @@ void add_split(const GroupJudge& judge, Fit& result) {
 
 Fit judge_events(std::span<const WrittenEvent> events, const Settled& settled) {
   const Conditions& conditions = settled.conditions;
-  std::vector<std::string> notes = settled.notes;
+  std::vector<Note> notes = settled.notes;
   Members all(events.size());
   std::iota(all.begin(), all.end(), 0);
   const GroupJudge judge(events, conditions);
@@ -45,11 +45,12 @@ Fit judge_events(std::span<const WrittenEvent> events, const Settled& settled) {
     other.*setting.member = !(conditions.*setting.member);
     const Fits then = GroupJudge(events, other).verdict(all).fits;
     if (then == result.fits || (!setting.assumed && then != Fits::yes)) continue;
-    notes.push_back("with " + setting.name + (other.*setting.member ? " on, " : " off, ") +
-                    std::string(verdict_text(then)));
+    notes.push_back({"setting_matters", "with " + setting.name + (other.*setting.member ? " on, " : " off, ") +
+                                            std::string(verdict_text(then))});
   }
   if (std::ranges::any_of(events, [](const WrittenEvent& event) { return event.encodings.front()->assumed; })) {
-    notes.emplace_back("this kernel shows no core PMU, so the answer is for the CPU model and nothing will count here");
+    notes.push_back({"no_core_pmu",
+                     "this kernel shows no core PMU, so the answer is for the CPU model and nothing will count here"});
   }
   result.notes.insert(result.notes.begin(), notes.begin(), notes.end());
   return result;

@@ -118,7 +118,7 @@ std::string GroupJudge::spanning_obstacle(const Members& members) const {
   return {};
 }
 
-PmuFit GroupJudge::verdict_on(const OnPmu& on, const Members& members, std::vector<std::string>& notes) const {
+PmuFit GroupJudge::verdict_on(const OnPmu& on, const Members& members, std::vector<Note>& notes) const {
   const Placing best = on.best.place({&members, 1});
   PmuFit result{std::string(kind_of(*on.pmu)), Fits::no, best.obstacle};
   if (!best.obstacle.empty()) return result;
@@ -130,7 +130,7 @@ PmuFit GroupJudge::verdict_on(const OnPmu& on, const Members& members, std::vect
     const std::string name(events_[member].text);
     const std::optional<Demand>& demand = on.best.of_event[member];
     if (!demand) {
-      if (on.pmu->hybrid) notes.push_back(result.pmu + " does not count " + name);
+      if (on.pmu->hybrid) notes.push_back({"not_on_core_type", result.pmu + " does not count " + name});
       continue;
     }
     std::uint64_t taken = 0;
@@ -140,11 +140,13 @@ PmuFit GroupJudge::verdict_on(const OnPmu& on, const Members& members, std::vect
                                  .counter = taken != 0 ? counters_text(taken) : "none",
                                  .event_index = events_[member].index,
                                  .general = static_cast<std::uint32_t>(taken),
-                                 .fixed = static_cast<std::uint32_t>(taken >> machine::first_fixed_counter)});
+                                 .fixed = static_cast<std::uint32_t>(taken >> machine::first_fixed_counter),
+                                 .pmu = result.pmu});
     if (result.reason.empty()) result.reason = doubt_about(*demand);
     if (demand->vendor_counters != 0 && (taken & all_general & ~demand->vendor_counters) != 0) {
-      notes.push_back("the vendor allows " + name + " only on " + counters_text(demand->vendor_counters) +
-                      ", and the kernel does not hold it to that");
+      notes.push_back({"vendor_counters", "the vendor allows " + name + " only on " +
+                                              counters_text(demand->vendor_counters) +
+                                              ", and the kernel does not hold it to that"});
     }
   }
   result.fits = result.reason.empty() ? Fits::yes : Fits::unknown;

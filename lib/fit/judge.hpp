@@ -60,7 +60,7 @@ class GroupJudge {
   [[nodiscard]] PmuDemands demands_on(const machine::Pmu& pmu, const Conditions& conditions,
                                       catalog::Case in_case) const;
   [[nodiscard]] std::string spanning_obstacle(const Members& members) const;
-  [[nodiscard]] PmuFit verdict_on(const OnPmu& on, const Members& members, std::vector<std::string>& notes) const;
+  [[nodiscard]] PmuFit verdict_on(const OnPmu& on, const Members& members, std::vector<Note>& notes) const;
   /// Of the groups, those events that count on the PMU; with an `instance`, on that one.
   [[nodiscard]] std::vector<Members> parts_on(const OnPmu& on, const machine::Pmu* instance,
                                               std::span<const Members> groups) const;

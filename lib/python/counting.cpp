@@ -99,29 +99,7 @@ Per per_of(py::handle given) {
   refuse("per must be 'event', 'cpu', 'socket', 'core' or 'thread', not '" + name + "'");
 }
 
-py::object reading_object(const Reading& reading) {
-  const auto place = [](int number) { return number >= 0 ? std::optional(number) : std::nullopt; };
-  return Record()
-      .add("name", reading.name)
-      .add("value", reading.value)
-      .add("unit", reading.unit)
-      .add("reason", reading.reason)
-      .add("scaled", reading.scaled)
-      .add("supported", reading.supported)
-      .add("count", reading.count)
-      .add("scale", reading.scale)
-      .add("enabled", reading.enabled)
-      .add("running", reading.running)
-      .add("event_index", event_index_of(reading.event_index))
-      .add("cpu", place(reading.cpu))
-      .add("socket", place(reading.socket))
-      .add("die", place(reading.die))
-      .add("core", place(reading.core))
-      .add("thread", place(reading.thread))
-      .add("includes_kernel", reading.includes_kernel)
-      .add("cpus", reading.cpus)
-      .make("Reading");
-}
+py::object reading_object(const Reading& reading) { return Record().add_members(reading).make("Reading"); }
 
 template <auto call>
 py::object readings(Closable<Counters>& counters, py::handle given) {

@@ -33,48 +33,9 @@ py::object encoding_object(const EncodingHandle& handle) {
       .add("handle", py::cast(handle))
       .add("event", events.part(encoding.span))
       .add("canonical", canonical(handle.encoding(), events.part(encoding.label)))
-      .add("pmu", encoding.pmu)
-      .add("name", encoding.name)
       .add("label", events.part(encoding.label))
-      .add("type", encoding.type)
-      .add("generic_type", encoding.generic_type)
-      .add("config", std::vector(encoding.config.begin(), encoding.config.end()))
+      .add_members(encoding)
       .add("config4", encoding.config4)
-      .add("sample_period", encoding.sample_period)
-      .add("freq", encoding.freq)
-      .add("bp_type", encoding.bp_type)
-      .add("precise_ip", encoding.precise_ip)
-      .add("exclude_user", encoding.exclude_user)
-      .add("exclude_kernel", encoding.exclude_kernel)
-      .add("exclude_hv", encoding.exclude_hv)
-      .add("exclude_idle", encoding.exclude_idle)
-      .add("exclude_host", encoding.exclude_host)
-      .add("exclude_guest", encoding.exclude_guest)
-      .add("pinned", encoding.pinned)
-      .add("exclusive", encoding.exclusive)
-      .add("precise_max", encoding.precise_max)
-      .add("sample_read", encoding.sample_read)
-      .add("weak_group", encoding.weak_group)
-      .add("bpf_counter", encoding.bpf_counter)
-      .add("percore", encoding.percore)
-      .add("dont_regroup", encoding.dont_regroup)
-      .add("cpu", encoding.cpu)
-      .add("cpu_list", encoding.cpu_list)
-      .add("leader_index", encoding.leader_index)
-      .add("levels_named", encoding.levels_named)
-      .add("modes_named", encoding.modes_named)
-      .add("core", encoding.core)
-      .add("cpu_wide", encoding.cpu_wide)
-      .add("cpus", encoding.cpus)
-      .add("accepts_raw", encoding.accepts_raw)
-      .add("assumed", encoding.assumed)
-      .add("deprecated", encoding.deprecated)
-      .add("unit", encoding.unit)
-      .add("scale", encoding.scale)
-      .add("snapshot", encoding.snapshot)
-      .add("per_package", encoding.per_package)
-      .add("suggested_period", encoding.suggested_period)
-      .add("event_index", event_index_of(encoding.event_index))
       .add("offset", span.offset)
       .add("length", span.length)
       .make("Encoding");
@@ -107,27 +68,6 @@ py::object bind_type(EncodingHandle handle, py::handle pmu_type) {
   return encoding_object(handle);
 }
 
-py::object field_object(const FieldValue& field) {
-  return Record()
-      .add("name", field.name)
-      .add("bits", field.bits)
-      .add("word", field.word)
-      .add("mask", field.mask)
-      .add("value", field.value)
-      .make("FieldValue");
-}
-
-py::object explanation_object(const EncodingHandle& handle) {
-  const Explanation explanation = explain(handle.encoding());
-  return Record()
-      .add("fields", tuple_of(explanation.fields, field_object))
-      .add("layout", explanation.layout)
-      .add("model", explanation.model)
-      .add("source", explanation.source)
-      .add("version", explanation.version)
-      .make("Explanation");
-}
-
 /// The encodings of handles that have one source.
 Events picked(std::span<const EncodingHandle> handles, bool with_bound_types) {
   std::vector<std::size_t> positions;
@@ -158,13 +98,13 @@ py::list encodings_of(Source source) {
 
 void add_listed(Record& record, const std::optional<Encoding>& encoding, const SharedMachine& machine) {
   if (!encoding) {
-    record.add("canonical", "").add("handle", py::none());
+    record.add("handle", py::none());
     return;
   }
   Encoding listed = *encoding;
   listed.span = listed.label = {};
   const EncodingHandle handle{std::make_shared<const Source>(Source{machine, Events({&listed, 1}, "")})};
-  record.add("canonical", canonical(listed)).add("handle", py::cast(handle));
+  record.add("handle", py::cast(handle));
 }
 
 Source joined(py::handle handles, bool with_bound_types) {
@@ -211,9 +151,12 @@ void define_encodings(py::module_& module) {
       .def("encoding", encoding_object)
       .def("to_attr", attr_bytes)
       .def("bind", bind_type)
-      .def("explain", explanation_object)
+      .def("explain",
+           [](const EncodingHandle& handle) {
+             return Record().add_members(explain(handle.encoding())).make("Explanation");
+           })
       .def("list_terms",
-           [](const EncodingHandle& handle) { return list_of(list_terms(handle.encoding()), field_object); });
+           [](const EncodingHandle& handle) { return py::list(to_python(list_terms(handle.encoding()))); });
 
   module.def("notes", [](py::handle handles) { return notes_list(notes(joined(handles).events)); });
   module.def("canonical", [](py::handle handles) { return to_python(canonical(joined(handles).events)); });

@@ -30,15 +30,10 @@ struct EncodingHandle {
   [[nodiscard]] Encoding bound() const;
 };
 
-/// Empty for an event that the planner added.
-[[nodiscard]] inline std::optional<std::size_t> event_index_of(std::size_t index) {
-  return index != added_event ? std::optional(index) : std::nullopt;
-}
-
 /// A `pmucat.Encoding` for each.
 [[nodiscard]] py::list encodings_of(Source source);
 
-/// Adds the `canonical` and the handle of an encoding from a listing or a decoding.
+/// Adds the handle of an encoding from a listing or a decoding.
 void add_listed(Record& record, const std::optional<Encoding>& encoding, const SharedMachine& machine);
 
 /// Encodings that Python holds, as one list. They may be from several calls.

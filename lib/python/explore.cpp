@@ -12,14 +12,7 @@ py::object event_list(const std::vector<EventInfo>& events, const SharedMachine&
   return list_of(events, [&](const EventInfo& event) {
     Record record;
     add_listed(record, event.encoding, machine);
-    return record.add("name", event.name)
-        .add("pmu", event.pmu)
-        .add("model", event.model)
-        .add("topic", event.topic)
-        .add("counters", event.counters)
-        .add("precise", event.precise)
-        .add("description", event.description)
-        .make("EventInfo");
+    return record.add_members(event).make("EventInfo");
   });
 }
 
@@ -46,35 +39,13 @@ py::object portable_events(const SharedMachine& machine, py::handle model) {
   return list_of(unlocked([&] { return list_portable(*machine, name); }), [&](const PortableInfo& event) {
     Record record;
     add_listed(record, event.encoding, machine);
-    return record.add("name", event.name)
-        .add("means", event.means)
-        .add("pmu", event.pmu)
-        .add("model", event.model)
-        .add("event", event.event)
-        .add("close", event.close)
-        .make("PortableInfo");
+    return record.add_members(event).make("PortableInfo");
   });
 }
 
 py::object all_models(const Machine& machine) {
-  return list_of(unlocked([&] { return list_models(machine); }), [](const ModelInfo& model) {
-    return Record()
-        .add("name", model.name)
-        .add("arch", model.arch)
-        .add("source", model.source)
-        .add("version", model.version)
-        .add("events", model.events)
-        .add("general_counters", model.general_counters)
-        .add("fixed_counters", model.fixed_counters)
-        .add("other_names", model.other_names)
-        .add("ids", model.ids)
-        .make("ModelInfo");
-  });
-}
-
-std::string_view name_of(Match match) {
-  if (match == Match::exact) return "exact";
-  return match == Match::modified ? "modified" : "fields";
+  return list_of(unlocked([&] { return list_models(machine); }),
+                 [](const ModelInfo& model) { return Record().add_members(model).make("ModelInfo"); });
 }
 
 template <auto decode>
@@ -83,15 +54,7 @@ py::object decodings(const SharedMachine& machine, py::handle raw) {
   return list_of(unlocked([&] { return decode(*machine, text.bytes()); }, text), [&](const Decoded& answer) {
     Record record;
     add_listed(record, answer.encoding.pmu.empty() ? std::nullopt : std::optional(answer.encoding), machine);
-    return record.add("raw", text.part(answer.encoding.span))
-        .add("event_index", answer.encoding.event_index)
-        .add("event", answer.event)
-        .add("match", name_of(answer.match))
-        .add("name", answer.match == Match::fields ? "" : answer.encoding.name)
-        .add("pmu", answer.encoding.pmu)
-        .add("model", answer.model)
-        .add("note", answer.note)
-        .make("Decoded");
+    return record.add("raw", text.part(answer.encoding.span)).add_members(answer).make("Decoded");
   });
 }
 

@@ -14,22 +14,9 @@ MetricOptions metric_options_of(py::handle options) {
 }
 
 py::object metric_object(const Metric& metric) {
-  const py::object formula = to_python(metric.formula);
-  return Record()
-      .add("name", metric.name)
-      .add("pmu", metric.pmu)
-      .add("unit", metric.unit)
-      .add("scale", metric.scale)
-      .add("formula", formula)
-      .add("threshold", metric.threshold)
-      .add("description", metric.description)
-      .add("groups", metric.groups)
-      .add("level", metric.level)
-      .add("parent", metric.parent)
-      .add("events", metric.events)
-      .add("error", metric.error ? exception_of(*metric.error, Text(formula, "formula")) : py::none())
-      .add("notes", metric.notes)
-      .make("Metric");
+  const py::object error =
+      metric.error ? exception_of(*metric.error, Text(to_python(metric.formula), "formula")) : py::none();
+  return Record().add_members(metric).add("error", error).make("Metric");
 }
 
 /// A `pmucat.MetricValue` for each row and metric, so that they make one table.
@@ -38,22 +25,12 @@ py::object values_list(std::span<const Metric> metrics, const std::vector<Metric
   py::list values;
   for (const MetricRow& row : rows) {
     for (std::size_t i = 0; i < metrics.size(); ++i) {
-      const MetricValue& value = row.values[i];
-      values.append(Record()
-                        .add("metric", metrics[i].name)
-                        .add("pmu", metrics[i].pmu)
-                        .add("time", row.time)
-                        .add("place", row.place)
-                        .add("value", value.value)
-                        .add("unit", metrics[i].unit)
-                        .add("over_threshold", value.over_threshold)
-                        .add("multiplexed", value.multiplexed)
-                        .add("reason", value.reason)
-                        .add("notes", py::object(notes[i]))
-                        .add("impossible", value.impossible)
-                        .add("user_mode", value.user_mode)
-                        .add("run", row.run)
-                        .make("MetricValue"));
+      Record record;
+      record.add("metric", metrics[i].name)
+          .add("pmu", metrics[i].pmu)
+          .add("unit", metrics[i].unit)
+          .add("notes", py::object(notes[i]));
+      values.append(record.add_members(row).add_members(row.values[i]).make("MetricValue"));
     }
   }
   return values;

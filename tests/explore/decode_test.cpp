@@ -42,7 +42,7 @@ TEST(Decode, PrivilegeBitsOfARegisterBecomeModifiers) {
   EXPECT_THAT(decoded("skylakex", "r512724"), ElementsAre("l2_rqsts.all_demand_miss"));
   EXPECT_THAT(decoded("skylakex", "cpu/config=0x512724/"), ElementsAre("l2_rqsts.all_demand_miss"));
   EXPECT_THAT(decoded("skylakex", "r512724:k"), ElementsAre("l2_rqsts.all_demand_miss:k"));
-  EXPECT_THAT(decode(model("skylakex"), "0x402724")->front().note, HasSubstr("counts nothing"));
+  EXPECT_THAT(decode(model("skylakex"), "0x402724")->front().notes.at(0).message, HasSubstr("counts nothing"));
   EXPECT_THAT(decoded("amdzen4", "0x200005100c0"), ElementsAre("ex_ret_instr:uH"));
 }
 
@@ -73,7 +73,7 @@ TEST(Decode, AddsTermsToTheNearestName) {
 TEST(Decode, DoesNotLendANameToAnotherEvent) {
   const Decoded answer = decode(model("skylakex"), "r9924")->front();
   EXPECT_EQ(answer.event, "cpu/event=0x24,umask=0x99/");
-  EXPECT_THAT(answer.note, HasSubstr("l2_rqsts"));
+  EXPECT_THAT(answer.notes.back().message, HasSubstr("l2_rqsts"));
   EXPECT_EQ(decode(model("sapphirerapids"), "0x12a,0x123")->front().match, Match::fields);
   EXPECT_EQ(decode(model("skylakex"), "0x8000000000002724")->front().match, Match::fields);
 }

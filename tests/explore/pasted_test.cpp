@@ -1,5 +1,6 @@
 #include <pmucat/decode.hpp>
 
+#include "lib/members/members.hpp"
 #include "tests/support/encodings.hpp"
 #include "tests/support/fake_sysfs.hpp"
 
@@ -19,7 +20,9 @@ std::vector<std::string> answers_to(const Machine& machine, std::string_view tex
   return lines;
 }
 
-std::string note_on(const Machine& machine, std::string_view text) { return decode(machine, text).value().at(0).note; }
+std::string note_on(const Machine& machine, std::string_view text) {
+  return joined_notes(decode(machine, text).value().at(0).notes, "; ");
+}
 
 std::string strace_line(const std::string& type, const std::string& rest) {
   return "[pid 7] perf_event_open({type=" + type + ", size=PERF_ATTR_SIZE_VER7, " + rest + "}, 0, -1, -1, 0) = 3";

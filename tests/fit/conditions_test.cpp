@@ -18,7 +18,7 @@ Fit fit_with_smt(const std::string& active, const std::string& control) {
 }
 
 TEST(FitConditions, SaysWhatItAssumedAndWhereThatMatters) {
-  EXPECT_THAT(fit_on("skylakex", fixed_three + ',' + free_four).notes,
+  EXPECT_THAT(notes_in(fit_on("skylakex", fixed_three + ',' + free_four)),
               ElementsAre("SMT is assumed to be on", "the NMI watchdog is assumed to be off",
                           "with the NMI watchdog on, they do not fit"));
 }
@@ -27,7 +27,7 @@ TEST(FitConditions, ReadsSmtFromSysfs) {
   EXPECT_EQ(fit_with_smt("1", "on").fits, Fits::no);
   const Fit off = fit_with_smt("0", "notsupported");
   EXPECT_EQ(off.fits, Fits::yes);
-  EXPECT_THAT(off.notes, Contains("SMT is off on this machine"));
+  EXPECT_THAT(notes_in(off), Contains("SMT is off on this machine"));
 }
 
 TEST(FitConditions, SiblingsThatAreOnlyOfflineMayKeepTheirCounters) {

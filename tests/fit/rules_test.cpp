@@ -65,7 +65,7 @@ TEST(FitRules, EachCoreTypeHasItsOwnAnswer) {
   EXPECT_EQ(result.pmus[1].pmu, "cpu_atom");
   EXPECT_EQ(result.pmus[1].fits, Fits::no);
   EXPECT_EQ(result.fits, Fits::no);
-  EXPECT_THAT(fit_on("alderlake", "cycles,topdown.slots").notes, Contains("cpu_atom does not count topdown.slots"));
+  EXPECT_THAT(notes_in(fit_on("alderlake", "cycles,topdown.slots")), Contains("cpu_atom does not count topdown.slots"));
 }
 
 TEST(FitRules, AGroupCannotSpanPmus) {
@@ -105,8 +105,8 @@ TEST(FitRules, ASplitKeepsTheModifiersAfterTheBraces) {
 TEST(FitRules, TheAnswerHasIndicesAndCountersAsNumbers) {
   EXPECT_THAT(fit_on("haswell", "cycles,r148,r8a3").split_indices, ElementsAre(ElementsAre(0, 1), ElementsAre(2)));
   const Fit result = fit_on("haswell", "cycles,r148");
-  EXPECT_THAT(result.pmus.at(0).placements, ElementsAre(testing::FieldsAre("cycles", "fixed 1", 0, 0, 0b10),
-                                                        testing::FieldsAre("r148", "general 2", 1, 0b100, 0)));
+  EXPECT_THAT(result.pmus.at(0).placements, ElementsAre(testing::FieldsAre("cycles", "fixed 1", 0, 0, 0b10, "cpu"),
+                                                        testing::FieldsAre("r148", "general 2", 1, 0b100, 0, "cpu")));
 }
 
 TEST(FitRules, SomeEncodingsOfAStringCanBeJudgedAlone) {
@@ -159,7 +159,7 @@ TEST(FitRules, EveryIntelEventFitsAloneAndNearlyAlwaysWhereItsVendorSays) {
     for (const EventInfo& event : events) {
       const Fit result = fit(machine, event.pmu + '/' + event.name + '/', {.smt = true, .watchdog = false}).value();
       EXPECT_NE(result.fits, Fits::no) << cpu << ' ' << event.name;
-      outside += std::ranges::count_if(result.notes, [](auto& note) { return note.starts_with("the vendor allows"); });
+      outside += std::ranges::count_if(result.notes, [](auto& note) { return note.code == "vendor_counters"; });
     }
     EXPECT_LE(outside, events.size() / 20) << cpu;
   }

@@ -21,6 +21,12 @@ inline Fits verdict(const std::string& cpu, const std::string& events, const Fit
   return fit_on(cpu, events, options).fits;
 }
 
+inline std::vector<std::string> notes_in(const Fit& result) {
+  std::vector<std::string> messages;
+  for (const Note& note : result.notes) messages.push_back(note.message);
+  return messages;
+}
+
 inline std::string times(int count, const std::string& event) {
   return count == 1 ? event : event + ',' + times(count - 1, event);
 }

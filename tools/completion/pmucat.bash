@@ -102,7 +102,8 @@ _pmucat() {
   mapfile -t COMPREPLY < <(_pmucat_choices | sort -u | start=${word,,} kept=$kept awk -v skipped="$skipped" '
     $0 != "" && substr(tolower($0), 1, length(ENVIRON["start"])) == ENVIRON["start"] {
       rest = substr($0, skipped + 1)
-      gsub(/ /, "\\\\&", rest)
+      # Names come from files of the user too, and must stay text when the line is run.
+      gsub(/[^A-Za-z0-9_.:,=\/+@%-]/, "\\\\&", rest)
       print ENVIRON["kept"] rest
     }')
 }

@@ -6,6 +6,7 @@
 
 #include "tools/cli/columns.hpp"
 #include "tools/cli/inputs.hpp"
+#include "tools/cli/json_members.hpp"
 #include "tools/cli/machine_flags.hpp"
 #include "tools/cli/refusal.hpp"
 #include "tools/decode/pasted.hpp"
@@ -26,20 +27,11 @@ constexpr const char* examples = R"(Examples:
 
 Exit status: 0, or 1 if any input was refused or has no name (the others are still answered), or 2 for a wrong call.)";
 
-std::string_view match_name(Match match) {
-  return match == Match::exact ? "exact" : match == Match::modified ? "modified" : "fields";
-}
-
 void print_json(std::string_view raw, std::span<const Decoded> answers, bool named) {
   cli::JsonLine json;
   json.text("raw", raw).boolean("ok", named).begin_array("matches");
-  for (const auto& [event, match, model, note, encoding] : answers) {
-    json.begin_object().text("event", event).text("match", match_name(match));
-    json.text("name", match == Match::fields ? "" : encoding.name).text("pmu", encoding.pmu).text("model", model);
-    json.text("canonical", canonical(encoding))
-        .boolean("deprecated", encoding.deprecated)
-        .text("note", note)
-        .end_object();
+  for (const Decoded& answer : answers) {
+    cli::add_members(json.begin_object(), answer).boolean("deprecated", answer.encoding.deprecated).end_object();
   }
   json.end_array().print();
 }
@@ -47,7 +39,7 @@ void print_json(std::string_view raw, std::span<const Decoded> answers, bool nam
 void print_text(std::string_view raw, std::span<const Decoded> answers) {
   cli::Columns columns;
   for (const Decoded& answer : answers) {
-    columns.add({std::string(raw), answer.event, std::string(match_name(answer.match)),
+    columns.add({std::string(raw), answer.event, std::string(to_string(answer.match)),
                  answer.encoding.deprecated ? "deprecated" : ""});
   }
   columns.print();
@@ -77,10 +69,11 @@ void print_across(std::string_view raw, std::span<const Decoded> answers) {
 }
 
 void print_notes(std::string_view raw, std::span<const Decoded> answers) {
-  std::vector<std::string_view> printed;
+  std::vector<std::string> printed;
   for (const Decoded& answer : answers) {
-    if (answer.note.empty() || std::ranges::find(printed, answer.note) != printed.end()) continue;
-    cli::print_note(tool, fmt::format("{}: {}", raw, printed.emplace_back(answer.note)));
+    const std::string text = joined_notes(answer.notes, "; ");
+    if (text.empty() || std::ranges::count(printed, text) != 0) continue;
+    cli::print_note(tool, fmt::format("{}: {}", raw, printed.emplace_back(text)));
   }
 }
 

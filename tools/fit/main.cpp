@@ -84,7 +84,7 @@ Result<int> answer(const Events& events, std::size_t repeated, const FitOptions&
   if (!result) return result.error();
   std::erase_if(event_notes, [](const Note& note) { return note.code == "no_core_pmu"; });  // `fit` says so too.
   if (format == "json") {
-    for (const Note& note : event_notes) result->notes.push_back(note.message);
+    result->notes.insert(result->notes.end(), event_notes.begin(), event_notes.end());
     print_json(events.text(), *result, *planned);
   } else {
     print_text(*result, *planned);

@@ -48,7 +48,7 @@ void print_as_json(const Change& change) {
       continue;
     }
     json.begin_object(key).text("pmu", event->pmu).text("model", event->model);
-    if (event->encoding) add_encoding(json, *event->encoding);
+    if (event->encoding) add_encoding(json.text("canonical", canonical(*event->encoding)), *event->encoding);
     json.end_object();
   }
   json.print();

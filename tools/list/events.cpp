@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "tools/cli/columns.hpp"
-#include "tools/cli/json_line.hpp"
+#include "tools/cli/json_members.hpp"
 #include "tools/list/listings.hpp"
 
 namespace pmucat::list_tool {
@@ -58,7 +58,6 @@ void add_details(cli::Columns& columns, const Machine& machine, const EventInfo&
 }  // namespace
 
 void add_encoding(cli::JsonLine& json, const Encoding& encoding) {
-  json.text("canonical", canonical(encoding));
   encoding.type ? json.integer("type", *encoding.type) : json.null("type");
   json.hex("config", encoding.config[0]).hex("config1", encoding.config[1]);
   json.hex("config2", encoding.config[2]).hex("config3", encoding.config[3]);
@@ -84,8 +83,7 @@ void print_events(const Machine& machine, std::span<const EventInfo> events, std
 void print_events_as_json(std::span<const EventInfo> events) {
   for (const EventInfo& event : events) {
     cli::JsonLine json;
-    json.text("name", event.name).text("pmu", event.pmu).text("model", event.model).text("topic", event.topic);
-    json.text("counters", event.counters).text("precise", event.precise).text("description", event.description);
+    cli::add_members(json, event);
     if (event.encoding) add_encoding(json, *event.encoding);
     json.print();
   }

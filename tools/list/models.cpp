@@ -3,17 +3,11 @@
 #include <algorithm>
 
 #include "tools/cli/columns.hpp"
-#include "tools/cli/json_line.hpp"
+#include "tools/cli/json_members.hpp"
 #include "tools/list/listings.hpp"
 
 namespace pmucat::list_tool {
 namespace {
-
-void add_list(cli::JsonLine& line, std::string_view key, const std::vector<std::string>& items) {
-  line.begin_array(key);
-  for (const std::string& item : items) line.text({}, item);
-  line.end_array();
-}
 
 /// `events` have one name.
 void add_encodings(std::span<const EventInfo> events, bool with_name, cli::Columns& columns) {
@@ -64,11 +58,7 @@ void print_models(std::span<const ModelInfo> models, bool json) {
   for (const ModelInfo& model : models) {
     if (json) {
       cli::JsonLine line;
-      line.text("model", model.name).text("arch", model.arch).integer("events", model.events);
-      line.text("version", model.version).text("source", model.source);
-      add_list(line, "other_names", model.other_names);
-      add_list(line, "ids", model.ids);
-      line.print();
+      cli::add_members(line.text("model", model.name), model).print();
       continue;
     }
     std::vector<std::string> words = model.other_names;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "tools/cli/columns.hpp"
-#include "tools/cli/json_line.hpp"
+#include "tools/cli/json_members.hpp"
 #include "tools/cli/terminal.hpp"
 #include "tools/list/listings.hpp"
 
@@ -73,8 +73,7 @@ void print_portable_table(std::span<const PortableInfo> rows) {
 void print_portable_as_json(std::span<const PortableInfo> rows) {
   for (const PortableInfo& row : rows) {
     cli::JsonLine json;
-    json.text("name", row.name).text("pmu", row.pmu).text("model", row.model).text("means", row.means);
-    json.text("match", match_of(row)).text("event", row.event).text("close", row.close);
+    cli::add_members(json, row).text("match", match_of(row));
     if (row.encoding) add_encoding(json, *row.encoding);
     json.print();
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pmucat/machine.hpp>
+#include <pmucat/notes.hpp>
 
 #include <string>
 #include <string_view>
@@ -15,12 +16,16 @@ enum class Match {
   fields,    ///< No name is near
 };
 
+[[nodiscard]] constexpr std::string_view to_string(Match match) {
+  return match == Match::exact ? "exact" : match == Match::modified ? "modified" : "fields";
+}
+
 /// One way to write the bits on one PMU.
 struct Decoded {
   std::string event;  ///< Encodes to `encoding` on the same Machine
   Match match = Match::fields;
   std::string_view model = "";  ///< NUL-terminated; empty if the PMU has no table
-  std::string note;             ///< What else the reader should know; usually empty
+  std::vector<Note> notes;
   Encoding encoding;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pmucat/machine.hpp>
+#include <pmucat/notes.hpp>
 
 #include <cstdint>
 #include <optional>
@@ -17,6 +18,10 @@ inline constexpr std::size_t max_fit_events = 256;
 
 enum class Fits { yes, no, unknown };
 
+[[nodiscard]] constexpr std::string_view to_string(Fits fits) {
+  return fits == Fits::yes ? "yes" : fits == Fits::no ? "no" : "unknown";
+}
+
 /// What is left empty is read from the machine if it can be. Otherwise SMT is taken to be on and the watchdog off.
 struct FitOptions {
   std::optional<bool> smt;
@@ -30,6 +35,7 @@ struct Placement {
   std::size_t event_index = 0;  ///< As `Encoding::event_index`
   std::uint32_t general = 0;    ///< Bit N: it takes general counter N
   std::uint32_t fixed = 0;      ///< Bit N: it takes fixed counter N
+  std::string pmu;
 };
 
 /// The answer for one core type, or for the instances of another PMU.
@@ -47,7 +53,7 @@ struct Fit {
   std::vector<std::string> split;  ///< After a `no`, groups such as "{a,b}" that each fit; empty if an event fits none
   bool smt = true;
   bool watchdog = false;
-  std::vector<std::string> notes;  ///< What was read or assumed, and where that matters
+  std::vector<Note> notes;  ///< What was read or assumed, and where that matters
   /// The groups of `split`, each as the `Encoding::event_index` of its events with the leader first.
   std::vector<std::vector<std::size_t>> split_indices;
 };

@@ -13,7 +13,7 @@ namespace pmucat {
 struct Note {
   std::string_view code;  ///< NUL-terminated, such as "guessed_table". Codes are only ever added
   std::string message;
-  std::size_t index = 0;  ///< The first of the encodings that it is about
+  std::size_t index = 0;  ///< From `notes`: the first of the encodings that it is about
 };
 
 /// The notes on all encodings of one string, each once. The Machine that made them must still exist.

@@ -54,7 +54,7 @@ struct Plan {
   std::vector<std::optional<std::size_t>> run_of_set;
   bool smt = true;
   bool watchdog = false;
-  std::vector<std::string> notes;  ///< What was read or assumed
+  std::vector<Note> notes;  ///< What was read or assumed
 };
 
 /// Events in braces stay in one group, unless it has `:W` and does not fit. The same input always gives the same plan.

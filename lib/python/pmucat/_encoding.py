@@ -20,7 +20,10 @@ class Note:
     """Such as "guessed_table". Later releases may add codes."""
     message: str
     index: int
-    """The first of the encodings that it is about."""
+    """From notes(): the first of the encodings that it is about."""
+
+    def __str__(self) -> str:
+        return self.message
 
 
 @dataclass(frozen=True)

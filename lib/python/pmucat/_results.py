@@ -152,7 +152,7 @@ class Fit:
     """The same as the event_index of each event, with the leader first."""
     smt: bool
     watchdog: bool
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     """What was read or assumed."""
 
     def __bool__(self) -> bool:
@@ -194,7 +194,7 @@ class Plan:
     """For each of the sets, the first run that has all of it."""
     smt: bool
     watchdog: bool
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     """What was read or assumed."""
 
     def __bool__(self) -> bool:

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/support/process.hpp"
+#include "tests/support/temp_dir.hpp"
 
 namespace pmucat::test {
 namespace {
@@ -38,6 +39,13 @@ TEST(Completion, KnowsMetricsAndPortableNames) {
   EXPECT_THAT(offers("pmu-report trace -M branch_mp"), HasSubstr("branch_mpki|"));
 #endif
   EXPECT_EQ(offers("pmu-fit --cpu amdzen4 cycles,portable::l2_d"), "l2_demand_misses|");
+}
+
+TEST(Completion, QuotesTheTextOfAUsersFile) {
+  const TempDir folder;
+  const std::string file =
+      folder.write("m.json", R"json([{"MetricName": "mine", "MetricExpr": "1", "MetricGroup": "zz$(id)&x"}])json");
+  EXPECT_EQ(offers("pmu-metric --tables " + file + " zz"), "zz\\$\\(id\\)\\&x|");
 }
 
 TEST(Completion, OffersCommandsWhereOneIsDue) {

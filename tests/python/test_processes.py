@@ -1,0 +1,48 @@
+"""The Python module in programs that exit, fork and pickle while it is at work."""
+
+import pickle
+import subprocess
+import sys
+import unittest
+
+import pmucat
+
+BUSY_THREAD = """
+import os, sys, threading, time, pmucat
+started = threading.Event()
+def list_for_ever():
+    while True:
+        started.set()
+        pmucat.Machine(cpu="skylakex").list_events()
+threading.Thread(target=list_for_ever, daemon=True).start()
+started.wait()
+"""
+
+
+def run(program):
+    return subprocess.run([sys.executable, "-W", "ignore", "-c", program], capture_output=True, text=True, timeout=120)
+
+
+class Processes(unittest.TestCase):
+    def test_a_program_exits_cleanly_while_a_daemon_thread_is_in_the_library(self):
+        done = run(BUSY_THREAD + "time.sleep(0.02)")
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+
+    def test_a_child_can_encode_though_another_thread_was_in_the_library_at_the_fork(self):
+        done = run(BUSY_THREAD + """
+for _ in range(5):
+    if os.fork() == 0:
+        os.write(1, b"%x " % pmucat.Machine(cpu="skylakex").encode("l2_rqsts.all_demand_miss").config)
+        os._exit(0)
+    os.wait()
+""")
+        self.assertEqual((done.returncode, done.stdout), (0, "2724 " * 5))
+
+    def test_a_machine_cannot_be_pickled_in_any_protocol(self):
+        for protocol in range(pickle.HIGHEST_PROTOCOL + 1):
+            with self.assertRaises(TypeError):
+                pickle.dumps(pmucat.Machine(cpu="skylakex"), protocol)
+
+
+if __name__ == "__main__":
+    unittest.main()
