@@ -6,8 +6,9 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <vector>
 
-#include "catalog/schema.hpp"
+#include "catalog/catalog.hpp"
 
 namespace pmucat::catalog {
 
@@ -88,12 +89,23 @@ struct CounterRules {
   std::span<const CounterRule> rows;
   std::span<const GenericCode> generic_codes;
   const char* strings;
+  /// For each table of the compiled-in catalogue, the part of `chosen` that `choose_rules` gave when it was packed.
+  std::span<const Range> of_table;
+  std::span<const std::uint16_t> chosen;
 
   [[nodiscard]] std::string_view text(Text offset) const { return strings + offset; }
   [[nodiscard]] std::span<const GenericCode> codes_of(const CounterRule& rule) const {
     return generic_codes.subspan(rule.generic_codes.first, rule.generic_codes.count);
   }
 };
+
+using Facts = std::array<std::string_view, fact_count>;
+
+/// All but the kind of core, which the rules themselves give.
+[[nodiscard]] Facts facts_of(const Catalog& catalog, const Table& table);
+
+/// The indices of the rules whose globs match the facts.
+[[nodiscard]] std::vector<std::uint16_t> choose_rules(const CounterRules& all, Facts facts, bool core);
 
 /// An object file of its own, so only a program that calls this links them.
 [[nodiscard]] CounterRules builtin_counter_rules();

@@ -21,7 +21,7 @@ struct Cpu {
 /// The model of `find_cpu`.
 [[nodiscard]] const Model* find_model(const Catalog& catalog, std::string_view name_or_id);
 
-/// The same, or else the system on a chip that has this name.
+/// `find_model`, or else the system on a chip that has this name.
 [[nodiscard]] const Model* find_model_or_soc(const Catalog& catalog, std::string_view name_or_id);
 
 /// The names or ids that a common name stands for, whether or not a table has them; none if it is no common name.

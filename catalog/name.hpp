@@ -31,8 +31,8 @@ inline constexpr std::size_t max_name_length = 160;
   return letter >= 'a' && letter <= 'z' ? std::uint32_t{1} << (letter - 'a') : 0;
 }
 
-/// The eight bytes at `text` with all that `fold` joins made one, and some pairs of letters besides. It is cheaper.
-[[nodiscard]] inline std::uint64_t blurred_word(const char* text) {
+/// Loads eight bytes so that `A` and `a`, and `:` and `.`, hash alike. Other letters may collide.
+[[nodiscard]] inline std::uint64_t load_for_hash(const char* text) {
   std::uint64_t word = 0;
   std::memcpy(&word, text, sizeof word);
   const std::uint64_t upper_half = word & 0x1010'1010'1010'1010;
@@ -40,7 +40,7 @@ inline constexpr std::size_t max_name_length = 160;
 }
 static_assert((':' ^ 0x10 ^ 0x10 >> 2) == '.');
 
-/// The same for every spelling of a name, and on every byte order, since the generator may run on another machine.
+/// Every spelling of a name has one hash, on every byte order, since the generator may run on another machine.
 [[nodiscard, gnu::always_inline]] inline std::uint32_t hash_name(std::string_view name) {
   const auto mix = [](std::uint64_t hash, std::uint64_t word) {
     hash = (hash ^ word) * 0x9e37'79b9'7f4a'7c15;
@@ -51,8 +51,8 @@ static_assert((':' ^ 0x10 ^ 0x10 >> 2) == '.');
     for (const char c : name) hash = hash << 8 | static_cast<unsigned char>(fold(c));
   } else {
     const std::size_t last = name.size() - sizeof hash;
-    for (std::size_t i = 0; i < last; i += sizeof hash) hash = mix(hash, blurred_word(&name[i]));
-    hash = mix(hash, blurred_word(&name[last]));
+    for (std::size_t i = 0; i < last; i += sizeof hash) hash = mix(hash, load_for_hash(&name[i]));
+    hash = mix(hash, load_for_hash(&name[last]));
   }
   return static_cast<std::uint32_t>(mix(hash, 0) >> 32);
 }

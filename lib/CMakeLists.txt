@@ -52,6 +52,7 @@ endif()
 
 add_subdirectory(c_api)
 add_subdirectory(attr)
+add_subdirectory(os)
 add_subdirectory(read)
 add_subdirectory(syntax)
 add_subdirectory(machine)

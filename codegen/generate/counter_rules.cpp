@@ -1,6 +1,7 @@
 #include "codegen/generate/counter_rules.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "catalog/cpu.hpp"
 #include "codegen/tables/file.hpp"
@@ -97,7 +98,7 @@ class CounterRulePacker {
     rule.precise = static_cast<std::uint8_t>(rule_number(line["Precise"]));
     rule.smt = rule_number(line["Smt"]) != 0;
     for (const std::string_view setting : split(line["With"]))
-      rule.with |= 1U << enumerator<int>(setting, setting_names);
+      rule.with = static_cast<std::uint8_t>(rule.with | 1U << enumerator<int>(setting, setting_names));
     rule.period_below = static_cast<std::uint32_t>(rule_number(line["PeriodBelow"]));
     rule.any_of = rule_number(line["AnyOf"]);
     rule.word = static_cast<std::uint8_t>(rule_number(line["Word"], 1));
@@ -135,13 +136,29 @@ class CounterRulePacker {
   std::uint16_t lines_ = 0;
 };
 
+/// Tables with the same rules share one list.
+void choose_for_tables(const catalog::Catalog& catalog, PackedCounterRules& packed) {
+  if (packed.rows.size() > UINT16_MAX) throw BadFile("data/rules", "there are more than 65,535 counter rules");
+  const catalog::CounterRules all{packed.rows, packed.generic_codes, packed.strings.c_str()};
+  std::map<std::vector<std::uint16_t>, catalog::Range> lists;
+  for (const catalog::Table& table : catalog.tables) {
+    const std::vector<std::uint16_t> chosen = choose_rules(all, facts_of(catalog, table), table.core);
+    const catalog::Range next{static_cast<std::uint32_t>(packed.chosen.size()),
+                              static_cast<std::uint32_t>(chosen.size())};
+    const auto [list, is_new] = lists.try_emplace(chosen, next);
+    if (is_new) packed.chosen.insert(packed.chosen.end(), chosen.begin(), chosen.end());
+    packed.of_table.push_back(list->second);
+  }
+}
+
 }  // namespace
 
-PackedCounterRules pack_counter_rules(const Rules& rules) {
+PackedCounterRules pack_counter_rules(const Rules& rules, const catalog::Catalog& catalog) {
   CounterRulePacker packer;
   for (const Record& line : rules.cores) packer.add_core(line);
   for (const Record& line : rules.generic_events) packer.add_generic_events(line);
   for (const Record& line : rules.counters) packer.add_counter_rule(line);
+  choose_for_tables(catalog, packer.packed);
   return std::move(packer.packed);
 }
 

@@ -14,9 +14,11 @@ struct PackedCounterRules {
   std::vector<catalog::CounterRule> rows;
   std::vector<catalog::GenericCode> generic_codes;
   std::string strings;
+  std::vector<catalog::Range> of_table;
+  std::vector<std::uint16_t> chosen;
 };
 
-/// Throws BadFile if a rule is malformed.
-[[nodiscard]] PackedCounterRules pack_counter_rules(const Rules& rules);
+/// Also chooses the rules of each table of `catalog`. Throws BadFile if a rule is malformed.
+[[nodiscard]] PackedCounterRules pack_counter_rules(const Rules& rules, const catalog::Catalog& catalog);
 
 }  // namespace pmucat::codegen

@@ -177,9 +177,11 @@ std::string emit_descriptions(const Packed& packed) {
 }
 
 std::string emit_counter_rules(const PackedCounterRules& packed) {
-  return catalog_file(pool_of("rule_text", packed.strings) + array_of("CounterRule", "rules", packed.rows) +
-                          array_of("GenericCode", "generic_codes", packed.generic_codes),
-                      "CounterRules builtin_counter_rules() { return {rules, generic_codes, rule_text}; }");
+  return catalog_file(
+      pool_of("rule_text", packed.strings) + array_of("CounterRule", "rules", packed.rows) +
+          array_of("GenericCode", "generic_codes", packed.generic_codes) +
+          array_of("Range", "of_table", packed.of_table) + array_of("std::uint16_t", "chosen", packed.chosen),
+      "CounterRules builtin_counter_rules() { return {rules, generic_codes, rule_text, of_table, chosen}; }");
 }
 
 std::string emit_portable_events(const PackedPortableEvents& packed) {

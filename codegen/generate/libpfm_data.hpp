@@ -8,6 +8,8 @@
 #include "codegen/tables/model.hpp"
 #include "codegen/tables/record.hpp"
 
+#include <span>
+
 namespace pmucat::codegen {
 
 /// One of libpfm's names, with its correction applied. The members that catalog::Traits has mean the same here.
@@ -41,5 +43,13 @@ struct LibpfmData {
 
 /// "uncore_imc_#" with 3 gives "uncore_imc_3".
 [[nodiscard]] std::string with_instance(std::string_view pattern, std::string_view instance);
+
+// Adds the names that libpfm has for a model's events to its tables.
+
+/// A name that a table has already keeps its meaning. A PMU that only libpfm has events for gets a table.
+void add_libpfm_names(const LibpfmData& data, std::span<Model> models);
+
+/// The source file that defines catalog::builtin_libpfm_pmus(), with the rows that bear on one of `models`.
+[[nodiscard]] std::string emit_libpfm_pmus(const LibpfmData& data, std::span<const Model> models);
 
 }  // namespace pmucat::codegen

@@ -1,4 +1,4 @@
-#include "codegen/generate/libpfm_pmus.hpp"
+#include "codegen/generate/libpfm_data.hpp"
 
 #include <algorithm>
 #include <map>

@@ -6,14 +6,9 @@
 #include "catalog/name.hpp"
 #include "codegen/generate/counter_rules.hpp"
 #include "codegen/generate/emit.hpp"
-#include "codegen/generate/libpfm_names.hpp"
-#include "codegen/generate/libpfm_pmus.hpp"
+#include "codegen/generate/libpfm_data.hpp"
 #include "codegen/generate/metrics.hpp"
-#include "codegen/generate/model_headers.hpp"
-#include "codegen/tables/descriptions.hpp"
-#include "codegen/tables/extra_events.hpp"
 #include "codegen/tables/file.hpp"
-#include "codegen/tables/filters.hpp"
 #include "codegen/tables/model_builder.hpp"
 #include "codegen/tables/sources.hpp"
 #include "codegen/tables/vendor_text.hpp"
@@ -119,7 +114,7 @@ void generate(const Options& options) {
   embedded.push_back(list_portable_needs(options.data, portable.view()));
   write_file(options.output + "/rule_files.cpp", emit_rule_files(embedded));
   write_model_headers(packed.view(), portable.view(), options.output);
-  write_file(options.output + "/counter_rules.cpp", emit_counter_rules(pack_counter_rules(rules)));
+  write_file(options.output + "/counter_rules.cpp", emit_counter_rules(pack_counter_rules(rules, packed.view())));
 }
 
 }  // namespace

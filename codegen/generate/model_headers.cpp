@@ -1,4 +1,3 @@
-#include "codegen/generate/model_headers.hpp"
 
 #include <pmucat/detail/field.hpp>
 

@@ -1,4 +1,4 @@
-#include "codegen/tables/descriptions.hpp"
+#include "codegen/tables/sources.hpp"
 
 #include <unordered_map>
 

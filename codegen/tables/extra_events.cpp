@@ -1,4 +1,3 @@
-#include "codegen/tables/extra_events.hpp"
 
 #include "catalog/cpu.hpp"
 #include "codegen/tables/arm_tree.hpp"

@@ -1,4 +1,4 @@
-#include "codegen/tables/filters.hpp"
+#include "codegen/tables/model_builder.hpp"
 
 #include <algorithm>
 

@@ -24,7 +24,7 @@ inline constexpr std::array architectures{catalog::Arch::x86, catalog::Arch::arm
 /// The CPU models that the map files name, and the systems on a chip.
 [[nodiscard]] std::vector<Listing> list_linux_tree(const std::string& tree);
 
-/// The same for one architecture's folder of such a tree.
+/// Lists the models in one architecture's folder of such a tree.
 [[nodiscard]] std::vector<Listing> list_linux_architecture(const std::string& folder);
 
 /// Whether a record of one of Linux's files is an event, and not a metric or a count of counters.

@@ -5,7 +5,6 @@
 
 #include "catalog/cpu.hpp"
 #include "catalog/name.hpp"
-#include "codegen/tables/filters.hpp"
 #include "codegen/tables/json.hpp"
 #include "codegen/tables/keys.hpp"
 #include "codegen/tables/layout.hpp"

@@ -70,4 +70,18 @@ class ModelBuilder {
 /// Reads a listing's files.
 [[nodiscard]] Model build_model(const Listing& listing, const Rules& rules, const Warn& warn);
 
+// Marks the events whose codes are not enough to count them, as data/rules/filters.json and refusals.json say.
+
+/// Gives each event the filters that it uses, with their defaults, and the reason why it is refused if it is.
+/// The rules go by an event's bits, so they hold for any source of tables. A second call changes only new events.
+void apply_filters_and_refusals(Model& model, const Rules& rules);
+
+// A user's single JSON file of events, in the shape of any vendor's.
+
+[[nodiscard]] EventFile read_extra_events(const std::string& path);
+
+/// The file's events replace those of the same name. Since its author can mend it, a key that is not known is an error.
+/// `label` is added to the model's source.
+[[nodiscard]] Model with_extra_events(Model model, EventFile file, const Rules& rules, std::string_view label);
+
 }  // namespace pmucat::codegen

@@ -18,7 +18,7 @@ struct RuleFile {
 
 [[nodiscard]] std::vector<RuleFile> read_rule_files(const std::string& data_folder);
 
-/// The same, as they were when the project was built. Defined by the generator, for the run-time loader.
+/// The rule files as they were when the project was built. Defined by the generator, for the run-time loader.
 [[nodiscard]] std::vector<RuleFile> embedded_rule_files();
 
 /// data/README.md describes each file.

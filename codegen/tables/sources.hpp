@@ -7,6 +7,8 @@
 #include "codegen/tables/rules.hpp"
 #include "codegen/tables/source.hpp"
 
+#include <span>
+
 namespace pmucat::codegen {
 
 /// Whether the path has whole models, as a tree does, and not events to add to a model.
@@ -22,5 +24,10 @@ void overlay(std::vector<Listing>& listings, std::vector<Listing> later);
 
 /// The listings' models, which have names and ids and no tables yet.
 [[nodiscard]] std::vector<Model> without_tables(std::span<const Listing> listings);
+
+// The vendors' prose for events that came without it.
+
+/// Gives each event that has no description the one that `listings` have for its model, core type and name.
+void add_descriptions(std::span<Model> models, std::span<const Listing> listings);
 
 }  // namespace pmucat::codegen

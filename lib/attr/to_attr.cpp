@@ -10,17 +10,13 @@ namespace {
 constexpr std::array<std::size_t, 3> offsets_from_config2 = {64, 128, 136};
 constexpr std::size_t largest_size = 4096;  // The kernel refuses more than a page.
 
-std::array<std::uint64_t, 3> words_from_config2(const Encoding& encoding) {
-  return {encoding.config[2], encoding.config[3], encoding.config4};
-}
-
 [[gnu::cold, gnu::noinline]] Result<void> check_size(const Encoding& encoding, std::size_t size) {
   if (size < PERF_ATTR_SIZE_VER0 || size > largest_size) {
     return Error{Code::invalid_argument, "a perf_event_attr has 64 to 4096 bytes, not " + std::to_string(size)};
   }
   for (std::size_t i = 0; i < offsets_from_config2.size(); ++i) {
     const std::size_t needed = offsets_from_config2[i] + sizeof(std::uint64_t);
-    if (words_from_config2(encoding)[i] == 0 || size >= needed) continue;
+    if (encoding.config[i + 2] == 0 || size >= needed) continue;
     return Error{Code::out_of_range,
                  "the event sets config" + std::to_string(i + 2) + ", which needs a perf_event_attr of " +
                      std::to_string(needed) + " bytes, not " + std::to_string(size),
@@ -40,7 +36,7 @@ std::array<std::uint64_t, 3> words_from_config2(const Encoding& encoding) {
 
 Result<void> to_attr(const Encoding& encoding, perf_event_attr* attr, std::size_t size) {
   if (attr == nullptr) return Error{Code::invalid_argument, "attr must not be NULL"};
-  const bool has_late_words = (encoding.config[2] | encoding.config[3] | encoding.config4) != 0;
+  const bool has_late_words = (encoding.config[2] | encoding.config[3] | encoding.config[4]) != 0;
   if (has_late_words || size < PERF_ATTR_SIZE_VER0 || size > largest_size) {
     if (auto fits = check_size(encoding, size); !fits) return fits;
   }
@@ -66,7 +62,7 @@ Result<void> to_attr(const Encoding& encoding, perf_event_attr* attr, std::size_
   attr->exclusive = encoding.exclusive;
 
   for (std::size_t i = 0; has_late_words && i < offsets_from_config2.size(); ++i) {
-    const std::uint64_t word = words_from_config2(encoding)[i];
+    const std::uint64_t word = encoding.config[i + 2];
     if (word != 0) std::memcpy(reinterpret_cast<char*>(attr) + offsets_from_config2[i], &word, sizeof word);
   }
   return {};

@@ -12,7 +12,6 @@ const pmucat_encodings::Views* pmucat_encodings::described() const noexcept {
       pmucat_encoding& view = add_view(*made, encoding);
       view.label = made->keep(events.label_of(encoding));
       view.canonical = made->keep(pmucat::canonical(encoding, view.label));
-      view.config4 = encoding.config4;
       view.offset = encoding.span.offset;
       view.length = encoding.span.length;
     }

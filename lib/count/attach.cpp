@@ -8,7 +8,7 @@
 #include <set>
 #include <tuple>
 
-#include "lib/count/group_failure.hpp"
+#include "lib/count/kernel_group.hpp"
 #include "lib/read/open_error.hpp"
 
 namespace pmucat::count {
@@ -26,15 +26,15 @@ bool any_member(const Members& members, bool (*test)(const Encoding&)) {
 bool is_cpu_wide(const Encoding& encoding) { return encoding.cpu_wide; }
 
 /// The CPUs on which every member may count. A CPU-wide PMU has its own, which stand for those that were asked for.
-CpuSet reach_of(const Members& members, const Request& request) {
+CpuSet reach_of(const Members& members, const AttachRequest& request) {
   CpuSet cpus = request.cpus;
   for (const Member& member : members) {
-    const auto owners = member.encoding.cpu_wide ? machine::parse_cpu_list(member.encoding.cpus) : std::nullopt;
+    const auto owners = member.encoding.cpu_wide ? os::parse_cpu_list(member.encoding.cpus) : std::nullopt;
     if (!owners || owners->none()) continue;
     cpus = member.encoding.cpu ? request.online : owners_for(*owners, request.cpus) & request.online;
   }
   const auto keep = [&](std::string_view list) {
-    if (!list.empty()) cpus &= machine::parse_cpu_list(list).value_or(CpuSet());
+    if (!list.empty()) cpus &= os::parse_cpu_list(list).value_or(CpuSet());
   };
   for (const Member& member : members) {
     const Encoding& encoding = member.encoding;
@@ -55,7 +55,7 @@ Member leading(Member member, const Member& leader) {
 
 /// Whether a group has too many events for the counters that are free. The kernel accepts one that would fit an empty
 /// PMU, and then never runs it if the NMI watchdog holds a counter.
-bool is_too_large(const Request& request, Members members) {
+bool is_too_large(const AttachRequest& request, Members members) {
   const auto verdict = fit(events_of(members, request.events));
   if (verdict && verdict->fits == Fits::no) return true;
 
@@ -72,7 +72,7 @@ bool is_too_large(const Request& request, Members members) {
 }
 
 /// The events of the braces with `:W` that are too large on any of their PMUs.
-std::set<std::size_t> events_to_count_apart(const Request& request, const Layout& layout) {
+std::set<std::size_t> events_to_count_apart(const AttachRequest& request, const Layout& layout) {
   std::set<std::size_t> apart;
   for (const Members& members : layout.groups) {
     if (!any_member(members, [](const Encoding& member) { return member.weak_group; })) continue;
@@ -85,7 +85,7 @@ std::set<std::size_t> events_to_count_apart(const Request& request, const Layout
 /// One try at opening everything on a list of threads.
 class Attempt {
  public:
-  Attempt(const Request& request, const Threads& threads) : request_(request), threads_(threads) {}
+  Attempt(const AttachRequest& request, const Threads& threads) : request_(request), threads_(threads) {}
 
   Result<Attached> open(const Layout& layout) && {
     result_.events = layout.events;
@@ -235,7 +235,7 @@ class Attempt {
     return {};
   }
 
-  const Request& request_;
+  const AttachRequest& request_;
   const Threads& threads_;
   Attached result_;
   std::set<std::tuple<std::size_t, std::string_view, std::string_view>> opened_alone_;
@@ -244,7 +244,7 @@ class Attempt {
 };
 
 /// A thread that started meanwhile may have inherited all of the counters, some or none, and nothing tells which.
-bool has_new_threads(const Request& request, const Threads& before) {
+bool has_new_threads(const AttachRequest& request, const Threads& before) {
   const auto now = threads_of(request.options);
   // A process that has ended has none.
   if (!now) return now.error().system_error != ESRCH;
@@ -258,7 +258,7 @@ bool is_readable(Attached& attached) {
 
 }  // namespace
 
-Result<Attached> attach(const Request& request, const Layout& layout) {
+Result<Attached> attach(const AttachRequest& request, const Layout& layout) {
   constexpr int most_tries = 20;
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(1);
   const bool can_race = request.options.command == 0 && request.options.cpus.empty();

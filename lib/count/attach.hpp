@@ -5,7 +5,7 @@
 
 namespace pmucat::count {
 
-struct Request {
+struct AttachRequest {
   Events events;
   CountersOptions options;
   CpuSet cpus;  ///< Those of the options, or else all that are online
@@ -22,7 +22,7 @@ struct Attached {
   /// after losing the PMU only while its own thread lives, but its time stops too. One that counts on some CPUs only
   /// lacks the last stretch that an ended child spent on the others.
   std::optional<KernelGroup> clock;
-  /// The same for each CPU of an event that counts on some CPUs only. They tell the time that the threads spent
+  /// Such a clock for each CPU of an event that counts on some CPUs only. They tell the time that the threads spent
   /// elsewhere from the time that the event waited for a counter.
   std::vector<KernelGroup> cpu_clocks;
   bool lacks_cpu_clocks = false;  ///< They take a descriptor for each thread and CPU, and there were not enough
@@ -30,6 +30,6 @@ struct Attached {
 };
 
 /// Opens every group, disabled.
-Result<Attached> attach(const Request& request, const Layout& layout);
+Result<Attached> attach(const AttachRequest& request, const Layout& layout);
 
 }  // namespace pmucat::count

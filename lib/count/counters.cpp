@@ -15,7 +15,7 @@ using count::Totals;
 
 // The clocks start last, and are paused and read first, so that a group which kept the PMU never has less time.
 struct __attribute__((visibility("hidden"))) Counters::State {
-  explicit State(count::Request wanted)
+  explicit State(count::AttachRequest wanted)
       : request(std::move(wanted)),
         awaits_exec(request.starts_at_exec()),
         stopwatch(std::ranges::any_of(request.events.list(), is_cpu_time) ? &request.options : nullptr) {}
@@ -123,7 +123,7 @@ struct __attribute__((visibility("hidden"))) Counters::State {
                                .elapsed = elapsed - elapsed_at_reset});
   }
 
-  count::Request request;
+  count::AttachRequest request;
   const pid_t owner = getpid();
   std::mutex mutex;
   count::Attached attached;
@@ -156,7 +156,7 @@ Result<Counters> Counters::open(const Events& events, const CountersOptions& opt
   const auto cpus = count::chosen_cpus(options.cpus, *online);
   if (!cpus) return cpus.error();
 
-  auto state = std::make_unique<State>(count::Request{events, count::completed(options), *cpus, *online});
+  auto state = std::make_unique<State>(count::AttachRequest{events, count::completed(options), *cpus, *online});
   count::Descriptors cgroup;
   if (!options.cgroup.empty()) {
     const auto folder = count::cgroup_folder(options.cgroup);

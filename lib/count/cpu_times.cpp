@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <set>
 
-#include "lib/machine/files.hpp"
+#include "lib/os/files.hpp"
 
 namespace pmucat::count {
 namespace {
@@ -23,7 +23,7 @@ std::string task_folder(pid_t process, pid_t thread) {
 }
 
 TaskState state_of(pid_t id, bool is_process) {
-  const auto text = machine::read_text((is_process ? "/proc/" + std::to_string(id) : task_folder(id, id)) + "/stat");
+  const auto text = os::read_text((is_process ? "/proc/" + std::to_string(id) : task_folder(id, id)) + "/stat");
   // Any other failure to read the file says nothing of the task.
   if (!text) return {.running = text.error().system_error != ENOENT && text.error().system_error != ESRCH};
   // These are fields 3, 14 to 17 and 20 of proc(5). The second is a name in brackets, which may hold anything.

@@ -1,11 +1,11 @@
 #include "lib/count/exec_watch.hpp"
 
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cstdint>
 #include <cstring>
+#include "lib/os/kernel.hpp"
 
 namespace pmucat::count {
 namespace {
@@ -19,7 +19,7 @@ std::size_t mapped_size() { return 2 * static_cast<std::size_t>(getpagesize()); 
 ExecWatch::ExecWatch(pid_t command) : owner_(getpid()) {
   perf_event_attr attr{.type = PERF_TYPE_SOFTWARE, .size = sizeof attr, .config = PERF_COUNT_SW_DUMMY};
   attr.exclude_kernel = attr.comm = attr.mmap = attr.task = attr.write_backward = 1;
-  fd_ = static_cast<int>(syscall(SYS_perf_event_open, &attr, command, -1, -1, PERF_FLAG_FD_CLOEXEC));
+  fd_ = os::perf_event_open(&attr, command, -1, -1);
   // If not even this opens, the user's own events will say why.
   if (fd_ < 0) return;
   void* pages = mmap(nullptr, mapped_size(), PROT_READ, MAP_SHARED, fd_, 0);

@@ -1,4 +1,4 @@
-#include "lib/count/group_failure.hpp"
+#include "lib/count/kernel_group.hpp"
 
 #include <pmucat/fit.hpp>
 

@@ -8,6 +8,8 @@
 #include "lib/count/target.hpp"
 #include "lib/count/topology.hpp"
 
+#include <pmucat/events.hpp>
+
 namespace pmucat::count {
 
 /// A group of counters that are open. It closes them.
@@ -77,5 +79,11 @@ struct KernelGroup {
     return thread == all_threads ? std::pair(copies.begin(), copies.end()) : copies.equal_range(thread);
   }
 };
+
+/// How a group failed to run.
+enum class Failure { too_large, never_ran, lost };
+
+/// Why a group did not run, and what to change.
+[[nodiscard]] std::string explain_group_failure(const Events& group, Failure failure);
 
 }  // namespace pmucat::count

@@ -4,7 +4,7 @@
 #include <set>
 #include <tuple>
 
-#include "lib/count/group_failure.hpp"
+#include "lib/count/kernel_group.hpp"
 #include "lib/encode/levels.hpp"
 
 namespace pmucat::count {
@@ -89,7 +89,7 @@ Reading blank_reading(const ReportedEvent& event) {
 
 std::string offline_reason(int cpu) { return "CPU " + std::to_string(cpu) + " went offline, which ends its counters"; }
 
-std::string why_not_counted(const Request& request, const Parts& parts, bool lost, bool some_cpus) {
+std::string why_not_counted(const AttachRequest& request, const Parts& parts, bool lost, bool some_cpus) {
   const auto waited = [](const Part& part) { return part.sample().waited != 0; };
   if (some_cpus && !lost && std::ranges::none_of(parts, waited)) {
     return "it counts on some CPUs only, and did not run on any of them; bind the command to them with taskset";
@@ -103,7 +103,7 @@ std::string why_not_counted(const Request& request, const Parts& parts, bool los
 }
 
 /// Why the counts lack a part that cannot be estimated; empty if they do not.
-std::string why_incomplete(const Request& request, const Attached& attached, const Parts& parts,
+std::string why_incomplete(const AttachRequest& request, const Attached& attached, const Parts& parts,
                            const Circumstances& circumstances) {
   // The kernel's clock and ours differ a little.
   constexpr std::uint64_t slack = 10'000'000;
@@ -143,7 +143,7 @@ Sample sample_of(const Part& part, const Parts& parts) {
   return sample;
 }
 
-Reading sum_of(const Request& request, const Attached& attached, const ReportedEvent& event, const Parts& parts,
+Reading sum_of(const AttachRequest& request, const Attached& attached, const ReportedEvent& event, const Parts& parts,
                const Circumstances& circumstances) {
   std::vector<Sample> samples;
   CpuSet reach;
@@ -209,7 +209,7 @@ Result<void> locate(std::vector<KernelGroup>& groups, Per per) {
   return {};
 }
 
-std::vector<Reading> readings_of(const Request& request, const Attached& attached, Per per,
+std::vector<Reading> readings_of(const AttachRequest& request, const Attached& attached, Per per,
                                  const Circumstances& circumstances) {
   const std::vector<Parts> parts = parts_of_events(attached);
   std::vector<Reading> readings;

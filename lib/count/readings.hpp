@@ -17,7 +17,7 @@ struct Circumstances {
 /// Finds the location of each group that `readings_of` needs one for.
 Result<void> locate(std::vector<KernelGroup>& groups, Per per);
 
-[[nodiscard]] std::vector<Reading> readings_of(const Request& request, const Attached& attached, Per per,
+[[nodiscard]] std::vector<Reading> readings_of(const AttachRequest& request, const Attached& attached, Per per,
                                                const Circumstances& circumstances);
 
 }  // namespace pmucat::count

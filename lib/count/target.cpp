@@ -11,7 +11,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "lib/machine/files.hpp"
+#include "lib/os/files.hpp"
 
 namespace pmucat::count {
 namespace {
@@ -19,7 +19,7 @@ namespace {
 constexpr char cpu_folder[] = "/sys/devices/system/cpu/";
 
 Result<void> add_threads_of(pid_t process, Threads& threads) {
-  const auto names = machine::list_folder("/proc/" + (process == 0 ? "self" : std::to_string(process)) + "/task");
+  const auto names = os::list_folder("/proc/" + (process == 0 ? "self" : std::to_string(process)) + "/task");
   if (!names) return names.error().system_error == ENOENT && process != 0 ? no_such_process(process) : names.error();
   for (const std::string& name : *names) threads.emplace(std::atoi(name.c_str()), process);
   return {};
@@ -81,10 +81,10 @@ Error no_such_process(pid_t id) {
 
 Result<CpuSet> online_cpus() {
   const std::string path = std::string(cpu_folder) + "online";
-  const auto text = machine::read_text(path);
+  const auto text = os::read_text(path);
   if (!text) return text.error();
-  const auto cpus = machine::parse_cpu_list(*text);
-  if (!cpus) return machine::malformed(path, *text, "it is no list of CPUs");
+  const auto cpus = os::parse_cpu_list(*text);
+  if (!cpus) return os::malformed(path, *text, "it is no list of CPUs");
   return *cpus;
 }
 
@@ -92,11 +92,11 @@ Result<CpuSet> chosen_cpus(std::string_view list, const CpuSet& online) {
   if (list.size() > max_event_length) return Error{Code::too_long, "the list of CPUs is longer than 256 KiB"};
   const std::string compact = folded(list);
   if (list.empty() || compact == "all") return online;
-  const auto cpus = machine::parse_cpu_list(compact);
+  const auto cpus = os::parse_cpu_list(compact);
   if (!cpus) return Error{Code::invalid_argument, "'" + compact.substr(0, 80) + "' is no list of CPUs such as 0-3,8"};
   if (const CpuSet absent = *cpus & ~online; absent.any()) {
     return Error{Code::out_of_range,
-                 "CPU " + machine::to_string(absent) + " is not online; these are: " + machine::to_string(online)};
+                 "CPU " + os::to_string(absent) + " is not online; these are: " + os::to_string(online)};
   }
   return *cpus;
 }

@@ -5,11 +5,11 @@
 
 #include <map>
 
-#include "lib/machine/cpu_list.hpp"
+#include "lib/os/cpu_list.hpp"
 
 namespace pmucat::count {
 
-using machine::CpuSet;
+using os::CpuSet;
 
 Result<void> check_options(const CountersOptions& options);
 

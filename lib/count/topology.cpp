@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "lib/count/target.hpp"
-#include "lib/machine/files.hpp"
+#include "lib/os/files.hpp"
 
 namespace pmucat::count {
 namespace {
@@ -16,8 +16,8 @@ CpuSet domain_of(int owner, const CpuSet& owners) {
   CpuSet domain = CpuSet().set(owner);
   for (const char* level : {"topology/thread_siblings_list", "topology/cluster_cpus_list",
                             "cache/index3/shared_cpu_list", "topology/die_cpus_list", "topology/core_siblings_list"}) {
-    const auto text = machine::read_text(folder_of(owner) + level);
-    const auto cpus = text ? machine::parse_cpu_list(*text) : std::nullopt;
+    const auto text = os::read_text(folder_of(owner) + level);
+    const auto cpus = text ? os::parse_cpu_list(*text) : std::nullopt;
     if (cpus && (*cpus & owners).count() == 1) domain |= *cpus;
   }
   return domain;
@@ -31,7 +31,7 @@ Result<Location> location_of(int cpu) {
                                      {"die_id", &Location::die},
                                      {"core_id", &Location::core}}) {
     const std::string path = folder_of(cpu) + "topology/" + file;
-    const auto text = member == &Location::die ? machine::read_optional_text(path) : machine::read_text(path);
+    const auto text = member == &Location::die ? os::read_optional_text(path) : os::read_text(path);
     if (!text) return text.error();
     // An architecture that has no such level shows -1.
     location.*member = std::max(std::atoi(text->c_str()), 0);

@@ -3,7 +3,7 @@
 
 #include <pmucat/error.hpp>
 
-#include "lib/machine/cpu_list.hpp"
+#include "lib/os/cpu_list.hpp"
 
 namespace pmucat::count {
 
@@ -17,6 +17,6 @@ Result<Location> location_of(int cpu);
 
 /// A CPU-wide PMU is opened on one CPU for each core, cache or package that has its counters. Of those `owners`, this
 /// gives the ones that stand for any of the `wanted` CPUs.
-[[nodiscard]] machine::CpuSet owners_for(const machine::CpuSet& owners, const machine::CpuSet& wanted);
+[[nodiscard]] os::CpuSet owners_for(const os::CpuSet& owners, const os::CpuSet& wanted);
 
 }  // namespace pmucat::count

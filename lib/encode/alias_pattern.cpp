@@ -1,4 +1,4 @@
-#include "lib/encode/alias_pattern.hpp"
+#include "lib/encode/resolve.hpp"
 
 #include <algorithm>
 #include <map>

@@ -8,8 +8,7 @@
 #include "catalog/format.hpp"
 #include "lib/encode/fields.hpp"
 #include "lib/encode/modifiers.hpp"
-#include "lib/encode/spelling.hpp"
-#include "lib/machine/files.hpp"
+#include "lib/os/files.hpp"
 #include "lib/syntax/text.hpp"
 
 namespace pmucat {
@@ -19,12 +18,12 @@ using encode::Spelling;
 
 std::string letters_of(const Encoding& encoding) {
   unsigned shown = 0;
-  for (const encode::Letter& row : encode::letters) shown |= encoding.*row.member ? row.flag : 0;
+  for (const syntax::Letter& row : syntax::letters) shown |= encoding.*row.member ? row.flag : 0;
   // Levels and modes show what is left out, and their letters name what is not.
   for (const unsigned kind : {encode::levels, encode::modes}) shown ^= (shown & kind) != 0 ? kind : 0;
   std::string text;
-  for (const encode::Letter& row : encode::letters) {
-    if (row.flag == encode::precise_max) text.append(encoding.precise_ip, 'p');
+  for (const syntax::Letter& row : syntax::letters) {
+    if (row.flag == syntax::precise_max) text.append(encoding.precise_ip, 'p');
     if ((shown & row.flag) != 0) text += row.letter;
   }
   return text;
@@ -38,7 +37,7 @@ std::string label_term(std::string_view label) {
 }
 
 void add_words(Spelling& spelling, const Encoding& encoding, std::size_t first) {
-  const machine::ConfigWords words = machine::words_of(encoding);
+  const detail::Config words = encoding.config;
   for (std::size_t word = first; word < words.size(); ++word) {
     if (words[word] != 0)
       spelling.terms.push_back(std::string(catalog::word_name(word)) + '=' + syntax::hex(words[word]));
@@ -77,7 +76,7 @@ std::string_view unshadowed_name(const Encoding& encoding) try {
     if (row.event == generic && (pmu == nullptr || pmu->find_alias(row.name) == nullptr)) return row.name;
   }
   return {};
-} catch (const machine::ReadFailure&) {
+} catch (const os::ReadFailure&) {
   return {};  // The numbers are right whatever the aliases are.
 }
 

@@ -1,6 +1,6 @@
-#include "lib/encode/cpu_term.hpp"
+#include "lib/encode/request.hpp"
 
-#include "lib/machine/cpu_list.hpp"
+#include "lib/os/cpu_list.hpp"
 #include "lib/syntax/number.hpp"
 #include "lib/syntax/text.hpp"
 
@@ -8,10 +8,10 @@ namespace pmucat::encode {
 namespace {
 
 /// The CPUs that one term names; none if it names all there are.
-Result<machine::CpuSet> cpus_in(const machine::System& system, const syntax::Word& term) {
-  const std::string range = "CPUs are numbered from 0 to " + std::to_string(machine::most_cpus - 1);
+Result<os::CpuSet> cpus_in(const machine::System& system, const syntax::Word& term) {
+  const std::string range = "CPUs are numbered from 0 to " + std::to_string(os::most_cpus - 1);
   if (!term.value.empty() && syntax::is_digit(term.value.front())) {
-    if (const auto cpus = machine::parse_cpu_list(term.value)) return *cpus;
+    if (const auto cpus = os::parse_cpu_list(term.value)) return *cpus;
     return Error{Code::out_of_range, "'cpu' takes a CPU or a range such as 4-7; " + range, term.value_span()};
   }
   const machine::Pmu* named = nullptr;
@@ -22,8 +22,8 @@ Result<machine::CpuSet> cpus_in(const machine::System& system, const syntax::Wor
     return Error{Code::unknown_pmu, syntax::quoted(term.value) + " is neither a CPU's number nor a PMU's name",
                  term.value_span()};
   }
-  if (named->core && !named->hybrid && named->layout().cpus.empty()) return machine::CpuSet();
-  if (const auto cpus = machine::parse_cpu_list(named->layout().cpus)) return *cpus;
+  if (named->core && !named->hybrid && named->layout().cpus.empty()) return os::CpuSet();
+  if (const auto cpus = os::parse_cpu_list(named->layout().cpus)) return *cpus;
   return Error{Code::unsupported, "no sysfs tells which CPUs " + named->name + " has; give their numbers",
                term.value_span()};
 }
@@ -31,7 +31,7 @@ Result<machine::CpuSet> cpus_in(const machine::System& system, const syntax::Wor
 }  // namespace
 
 Result<void> read_cpu_terms(const machine::System& system, syntax::Words terms, Request& request) {
-  machine::CpuSet united;
+  os::CpuSet united;
   bool all = false;
   for (const syntax::Word& term : terms) {
     if (!catalog::same_name(term.key, "cpu")) continue;
@@ -43,7 +43,7 @@ Result<void> read_cpu_terms(const machine::System& system, syntax::Words terms, 
   }
   if (all) return {};
   if (united.count() > 1) {
-    request.cpu_list = system.keep(machine::to_string(united));
+    request.cpu_list = system.keep(os::to_string(united));
     return {};
   }
   for (request.cpu = 0; !united[*request.cpu];) ++*request.cpu;

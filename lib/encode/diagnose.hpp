@@ -5,6 +5,9 @@
 #include "lib/machine/pmu_event.hpp"
 #include "lib/machine/system.hpp"
 
+#include <string>
+#include <vector>
+
 namespace pmucat::encode {
 
 [[nodiscard, gnu::cold, gnu::noinline]] inline Error placed(const Error& cause, Span span) {
@@ -52,5 +55,16 @@ namespace pmucat::encode {
 /// Whether perf has the term for recording, as it has `call-graph`.
 [[nodiscard]] bool is_recording_term(std::string_view term);
 [[nodiscard, gnu::cold]] Error recording_term(std::string_view term, Span span);
+
+// Spellings of other tools that are not taken, and what to write for them. These run only on the way to an error.
+
+/// The parser's failure, reworded if the string is spelled as in perf's metrics: `cpu@event\=0x3c@`.
+[[gnu::cold]] Result<void> with_metric_spelling(std::string_view text, Result<void> failure);
+
+/// Rewords an event's error if it is spelled as in likwid, `L2_RQSTS_MISS:PMC0`, or has VTune's ending `_PS`.
+[[gnu::cold]] void explain_other_tools_event(const Resolved& resolved, Error& error);
+
+/// A message for each PMU that only the `Unit` of a user's events speaks of, and that is therefore likely a typo.
+[[nodiscard]] std::vector<std::string> doubts_about_units(const machine::System& system);
 
 }  // namespace pmucat::encode

@@ -1,11 +1,11 @@
-#include "lib/encode/doubtful_units.hpp"
+#include "lib/encode/diagnose.hpp"
 
 #include <algorithm>
 
 #include "catalog/cpu_name.hpp"
 #include "catalog/text.hpp"
-#include "lib/machine/files.hpp"
 #include "lib/machine/pmu_name.hpp"
+#include "lib/os/files.hpp"
 #include "lib/syntax/suggest.hpp"
 #include "lib/syntax/text.hpp"
 
@@ -34,7 +34,7 @@ bool sysfs_shows(const machine::System& system, const catalog::Table& table) try
   return std::ranges::any_of(system.others(), [&](const machine::Pmu& pmu) {
     return !pmu.folder.empty() && std::ranges::count(pmu.tables, &table) != 0;
   });
-} catch (const machine::ReadFailure&) {
+} catch (const os::ReadFailure&) {
   return false;
 }
 

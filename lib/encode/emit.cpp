@@ -5,10 +5,8 @@
 #include <algorithm>
 
 #include "lib/encode/diagnose.hpp"
-#include "lib/encode/filters.hpp"
 #include "lib/encode/portable.hpp"
 #include "lib/encode/umasks.hpp"
-#include "lib/encode/uncore_modifiers.hpp"
 #include "lib/syntax/text.hpp"
 
 namespace pmucat::encode {
@@ -92,8 +90,7 @@ Result<void> encode_entry(const machine::PmuEvent& event, const machine::Layout&
 
 [[gnu::noinline]] void encode_alias(const machine::Alias& alias, Encoding& encoding) {
   encoding.name = alias.name;
-  std::copy_n(alias.config.begin(), encoding.config.size(), encoding.config.begin());
-  encoding.config4 = alias.config.back();
+  encoding.config = alias.config;
   encoding.snapshot = alias.snapshot;
   encoding.per_package = alias.per_package;
   encoding.source.fields = alias.fields;

@@ -2,12 +2,9 @@
 
 #include "lib/encode/diagnose.hpp"
 #include "lib/encode/emit.hpp"
-#include "lib/encode/groups.hpp"
 #include "lib/encode/other_model.hpp"
-#include "lib/encode/other_tools.hpp"
-#include "lib/encode/short_cut.hpp"
-#include "lib/machine/files.hpp"
 #include "lib/machine/host_model.hpp"
+#include "lib/os/files.hpp"
 #include "lib/syntax/text.hpp"
 
 namespace pmucat {
@@ -92,14 +89,12 @@ Error too_many_encodings(Span span) {
   return {Code::too_long, "the string gives more than " + std::to_string(most_encodings) + " encodings", span};
 }
 
-[[gnu::flatten]] Result<void> encode_string(const System& system, std::string_view text, Encodings& out,
-                                            const Excuse* excuse) try {
-  if (encode_short_cut(system, text, out)) return {};
-  const auto chosen = system_for(system, text);
-  if (!chosen) return chosen.error();
-  return encode_list({**chosen, excuse}, text, out);
-} catch (const machine::ReadFailure& failure) {
-  return failure.error;
+Result<void> encode_string(const System& system, std::string_view text, Encodings& out, const Excuse* excuse) {
+  return os::catch_read_failure([&]() -> Result<void> {
+    const auto chosen = system_for(system, text);
+    if (!chosen) return chosen.error();
+    return encode_list({**chosen, excuse}, text, out);
+  });
 }
 
 }  // namespace encode

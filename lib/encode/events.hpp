@@ -37,7 +37,7 @@ struct EventsState {
 [[nodiscard]] Events make_events(const Machine* machine, std::string_view text, std::span<const Encoding> encodings,
                                  std::vector<Event> list);
 
-/// The same events as a string of their own, with indices that count from 0. The events of a group must be neighbours.
+/// The events as a string of their own, with indices that count from 0. The events of a group must be neighbours.
 [[nodiscard]] Events rewritten(const Events& events);
 
 /// With `:u` on each event that names no level and counts something in user mode, for a user who may count no more.

@@ -35,13 +35,13 @@ std::vector<FieldUse> fields_of(const Encoding& encoding) {
   });
 
   std::vector<FieldUse> uses;
-  const machine::ConfigWords words = machine::words_of(encoding);
-  machine::ConfigWords taken{};
+  const detail::Config words = encoding.config;
+  detail::Config taken{};
   for (const machine::NamedField* named : candidates) {
     const auto [mask, word] = named->field;
     if ((taken[word] & mask) != 0 || (words[word] & mask) == 0) continue;
     taken[word] |= mask;
-    uses.push_back({named, mask, machine::value_in(named->field, encoding)});
+    uses.push_back({named, mask, detail::extract(named->field, encoding.config)});
   }
   for (std::size_t word = 0; word < catalog::attr_words; ++word) {
     if ((words[word] & ~taken[word]) == 0) continue;
@@ -59,7 +59,7 @@ namespace {
 
 void add_field(Explanation& explanation, std::string name, detail::Field field, const Encoding& encoding) {
   explanation.fields.push_back(
-      {std::move(name), catalog::to_string(field), field.word, field.mask, machine::value_in(field, encoding)});
+      {std::move(name), catalog::to_string(field), field.word, field.mask, detail::extract(field, encoding.config)});
 }
 
 /// The fields that <linux/perf_event.h> gives to the kernel's own kinds of event.
@@ -78,7 +78,7 @@ void add_kernel_fields(Explanation& explanation, const Encoding& encoding) {
   for (std::uint8_t word = 1; word < catalog::attr_words; ++word) {
     std::string name(catalog::word_name(word));
     if (type == PERF_TYPE_BREAKPOINT && word < 3) name = word == 1 ? "bp_addr" : "bp_len";
-    if (machine::words_of(encoding)[word] != 0) add_field(explanation, std::move(name), {whole, word}, encoding);
+    if (encoding.config[word] != 0) add_field(explanation, std::move(name), {whole, word}, encoding);
   }
 }
 

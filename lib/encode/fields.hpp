@@ -6,6 +6,8 @@
 
 #include "lib/machine/layout.hpp"
 
+#include <string>
+
 namespace pmucat::encode {
 
 struct FieldUse {
@@ -24,5 +26,17 @@ struct FieldUse {
 
 /// Whether the config words are in the PMU's own layout, as those of a generic event or a breakpoint are not.
 [[nodiscard]] bool is_in_layout(const Encoding& encoding);
+
+// Writes events in perf's spelling.
+
+/// `head/terms/`. The slashes are left out where the head can stand alone.
+struct Spelling {
+  std::string head;
+  std::vector<std::string> terms;
+};
+
+/// The whole event: `spelling`, which gives the config words, with all else that the encoding asks.
+/// A `label` becomes its `name=` term.
+[[nodiscard]] std::string write_event(Spelling spelling, const Encoding& encoding, std::string_view label = {});
 
 }  // namespace pmucat::encode

@@ -1,4 +1,4 @@
-#include "lib/encode/filters.hpp"
+#include "lib/encode/emit.hpp"
 
 #include "lib/syntax/text.hpp"
 
@@ -7,9 +7,9 @@ namespace {
 
 /// See catalog::Traits::filters.
 std::vector<std::string_view> filters_of(const machine::PmuEvent& event) {
-  if (event.entry == nullptr) return {};
   const catalog::Catalog& catalog = event.pmu->catalog;
-  return syntax::split(catalog.text(catalog.traits_of(*event.entry).filters));
+  const catalog::Text filters = event.entry != nullptr ? catalog.traits_of(*event.entry).filters : 0;
+  return filters != 0 ? syntax::split(catalog.text(filters)) : std::vector<std::string_view>();
 }
 
 /// The bits of config1 that the event's table has for these comma-separated fields.

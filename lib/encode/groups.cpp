@@ -1,4 +1,4 @@
-#include "lib/encode/groups.hpp"
+#include "lib/encode/emit.hpp"
 
 #include <algorithm>
 #include <map>
@@ -51,8 +51,8 @@ Result<void> place(const Encoding& member, const Request& flags, Share& share, E
   Encoding& placed = out[share.next] = member;
   placed.leader_index = share.leader;
   if (share.next++ == share.leader) {
-    placed.pinned |= (flags.on & pinned) != 0;
-    placed.exclusive |= (flags.on & exclusive) != 0;
+    placed.pinned |= (flags.on & Flag::pinned) != 0;
+    placed.exclusive |= (flags.on & Flag::exclusive) != 0;
   } else if (member.pinned || member.exclusive) {
     return Error{Code::conflict, "only a group's leader may be pinned or exclusive; put the modifier after the '}'",
                  member.span};

@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "catalog/cpu.hpp"
-#include "lib/encode/append.hpp"
-#include "lib/encode/uncore_modifiers.hpp"
+#include "lib/encode/modifier_table.hpp"
 #include "lib/syntax/number.hpp"
 #include "lib/syntax/text.hpp"
 
@@ -12,68 +11,6 @@ namespace pmucat::encode {
 namespace {
 
 using syntax::Word;
-
-enum class Effect : std::uint8_t {
-  flag,           ///< Turns a Flag on or off
-  bit,            ///< Sets a field of one bit
-  number,         ///< Sets a wider field
-  bit_or_number,  ///< Which of the two depends on the PMU
-  plain_number,   ///< For `Request::take_number`
-  no_encoding,
-};
-
-struct Modifier {
-  char key[16];
-  Effect effect;
-  char field[12] = "";
-  Flag flag{};
-  std::uint64_t part = ~std::uint64_t{0};
-};
-
-constexpr Modifier known_modifiers[] = {
-    // libpfm's
-    {"u", Effect::flag, "", user},
-    {"k", Effect::flag, "", kernel},
-    {"c", Effect::number, "cmask"},
-    {"e", Effect::bit, "edge"},
-    {"i", Effect::bit, "inv"},
-    {"t", Effect::bit_or_number, "any"},
-    {"h", Effect::flag, "", hypervisor},
-    {"g", Effect::flag, "", guest},
-    {"mg", Effect::flag, "", guest},
-    {"mh", Effect::flag, "", host},
-    {"excl", Effect::flag, "", exclusive},
-    {"pinned", Effect::flag, "", pinned},
-    {"intx", Effect::bit, "in_tx"},
-    {"intxcp", Effect::bit, "in_tx_cp"},
-    {"ldlat", Effect::number, "ldlat"},
-    {"fe_thres", Effect::number, "frontend", {}, 0xfff00},
-    {"period", Effect::plain_number},
-    {"freq", Effect::plain_number},
-    {"precise", Effect::plain_number},
-    {"cpu", Effect::plain_number},
-    // Intel's
-    {"sup", Effect::flag, "", kernel},
-    {"user", Effect::flag, "", user},
-    {"eq", Effect::bit, "eq"},
-    {"amt", Effect::bit, "any"},
-    {"tx", Effect::bit, "in_tx"},
-    {"cp", Effect::bit, "in_tx_cp"},
-    {"ocr_msr_val", Effect::number, "offcore_rsp"},
-    {"opc", Effect::number, "filter_opc"},
-    {"tid", Effect::number, "filter_tid"},
-    {"filter1", Effect::number, "config1", {}, 0xffff'ffff'0000'0000},
-    {"perf_metrics", Effect::no_encoding},
-    {"retire_latency", Effect::no_encoding},
-    {"percore", Effect::no_encoding},
-    {"one_unit", Effect::no_encoding},
-    // VTune's
-    {"sa", Effect::plain_number},
-    {"usr", Effect::flag, "", user},
-    {"os", Effect::flag, "", kernel},
-    {"inv", Effect::bit, "inv"},
-    {"sample", Effect::no_encoding},
-};
 
 constexpr Modifier raw_umask = {"u", Effect::number, "umask"};
 
@@ -109,7 +46,7 @@ struct ModifierUse {
   const Modifier* modifier = word.has_value || length > 3 ? nullptr : find_modifier(word.key.substr(0, length));
   if (modifier == nullptr) return {};
   const std::string_view value = word.key.substr(length);
-  if (modifier->flag == user && syntax::has_hex_prefix(value)) return {&raw_umask, value};
+  if (modifier->flag == Flag::user && syntax::has_hex_prefix(value)) return {&raw_umask, value};
   return modifier->field[0] != '\0' ? ModifierUse{modifier, value} : ModifierUse{};
 }
 
@@ -164,10 +101,10 @@ Result<void> add_setting(Setting setting, std::string_view value, Request& reque
   setting.value = *number;
   setting.bare = value.empty();
   setting.modifier = true;
-  append(request.settings, setting);
+  request.settings.push_back(setting);
   // A thread filter does nothing until it is enabled.
   if (setting.field == "filter_tid" && word.key != setting.field)
-    append(request.settings, {.word = &word, .field = "tid_en", .value = 1});
+    request.settings.push_back({.word = &word, .field = "tid_en", .value = 1});
   return {};
 }
 
@@ -183,14 +120,16 @@ Result<void> read_use(const Word& word, const ModifierUse& use, Request& request
   if (modifier.effect == Effect::no_encoding) return no_encoding(word);
   if (modifier.effect == Effect::plain_number) return request.take_number(word);
   if (modifier.effect == Effect::bit_or_number) return add_bit_or_number(word, modifier.field, use.value, request);
+  if (modifier.effect == Effect::uncore_bit || modifier.effect == Effect::uncore_number)
+    return add_bit_or_number(word, word.key, use.value, request);
   if (modifier.effect == Effect::number) {
     return add_setting({.word = &word, .field = modifier.field, .part = modifier.part}, use.value, request);
   }
   const auto value = use.value.empty() ? true : boolean_of(use, word);
   if (!value) return value.error();
   if (modifier.effect == Effect::flag) return request.set_flag(modifier.flag, *value, word);
-  append(request.settings,
-         {.word = &word, .field = modifier.field, .value = *value ? 1U : 0U, .modifier = true, .turns_off = !*value});
+  request.settings.push_back(
+      {.word = &word, .field = modifier.field, .value = *value ? 1U : 0U, .modifier = true, .turns_off = !*value});
   return {};
 }
 
@@ -200,7 +139,8 @@ Result<void> read_use(const Word& word, const ModifierUse& use, Request& request
     if (letter == 'R') return no_encoding(word);
     if (letter == 'p') {
       ++precise;
-    } else if (auto done = request.set_flag(std::ranges::find(letters, letter, &Letter::letter)->flag, true, word);
+    } else if (auto done = request.set_flag(std::ranges::find(syntax::letters, letter, &syntax::Letter::letter)->flag,
+                                            true, word);
                !done) {
       return done;
     }
@@ -220,22 +160,10 @@ bool has_colliding_letter(const Word& word) {
 
 }  // namespace
 
-bool is_perf_letter(char letter) {
-  static constexpr auto all = [] {
-    std::array<bool, 256> set{};
-    for (const Letter& row : letters) set[row.letter] = true;
-    set['p'] = set['R'] = true;
-    return set;
-  }();
-  return all[static_cast<unsigned char>(letter)];
-}
-
-bool is_perf_cluster(const Word& word) {
-  return !word.has_value && !word.key.empty() && std::ranges::all_of(word.key, is_perf_letter);
-}
+bool is_perf_cluster(const Word& word) { return !word.has_value && syntax::is_perf_letters(word.key); }
 
 bool is_modifier(const Word& word) {
-  return word.has_value || is_perf_cluster(word) || use_of(word).modifier != nullptr || is_uncore_modifier(word.key);
+  return word.has_value || is_perf_cluster(word) || use_of(word).modifier != nullptr;
 }
 
 Dialect dialect_of(const WordList& words) {
@@ -263,7 +191,6 @@ Result<void> read_modifier(const Word& word, Dialect dialect, Request& request) 
   if (word.separator == '.' && !word.has_value && syntax::is_digit(word.key.front())) {
     return fraction(word);
   }
-  if (is_uncore_modifier(word.key)) return add_bit_or_number(word, word.key, word.value, request);
   return add_setting({.word = &word, .field = word.key}, word.value, request);
 }
 
@@ -281,7 +208,8 @@ Result<void> read_modifiers(const WordList& words, Dialect dialect, Request& req
 std::vector<std::string_view> modifier_names() {
   std::vector<std::string_view> names;
   for (const Modifier& modifier : known_modifiers) {
-    if (modifier.effect != Effect::no_encoding) names.emplace_back(modifier.key);
+    const bool on_few_pmus = modifier.effect == Effect::uncore_bit || modifier.effect == Effect::uncore_number;
+    if (modifier.effect != Effect::no_encoding && !on_few_pmus) names.emplace_back(modifier.key);
   }
   return names;
 }

@@ -10,8 +10,6 @@ namespace pmucat::encode {
 /// perf and libpfm read these differently.
 inline constexpr std::string_view colliding_letters = "eIH";
 
-[[nodiscard]] bool is_perf_letter(char letter);
-
 /// Whether perf takes the word as its modifiers, such as `upp`.
 [[nodiscard]] bool is_perf_cluster(const syntax::Word& word);
 

@@ -1,4 +1,3 @@
-#include "lib/encode/no_effect.hpp"
 
 #include <algorithm>
 

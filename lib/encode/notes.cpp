@@ -6,12 +6,12 @@
 #include <set>
 
 #include "catalog/portable.hpp"
-#include "lib/encode/doubtful_units.hpp"
+#include "lib/encode/diagnose.hpp"
 #include "lib/encode/emit.hpp"
 #include "lib/encode/fields.hpp"
-#include "lib/machine/files.hpp"
 #include "lib/machine/pmu_rules.hpp"
 #include "lib/machine/unknown_cpu.hpp"
+#include "lib/os/files.hpp"
 #include "lib/syntax/text.hpp"
 
 namespace pmucat {
@@ -84,7 +84,7 @@ class NoteList {
     index_ = index;
     try {
       note_last_of(group);
-    } catch (const machine::ReadFailure& failure) {
+    } catch (const os::ReadFailure& failure) {
       add("not_checked", "there may be more to say of these events, but " + failure.error.message);
     }
   }

@@ -1,4 +1,3 @@
-#include "lib/encode/other_tools.hpp"
 
 #include <algorithm>
 

@@ -52,7 +52,11 @@ bool names_tracepoint(const syntax::Event& slices, const Error& error) {
 bool is_lacking(const syntax::Event& slices, const Error& error) {
   if (error.code == Code::unknown_event) return names_tracepoint(slices, error);
   // For `cpu_core/cycles/` on AMD the error suggests this machine's core PMU, though nothing is misspelt.
-  const bool names_core_pmu = catalog::matches_any("cpu cpu_core cpu_atom cpu_lowpower armv*", slices.chain[0].key);
+  const catalog::Catalog& known = catalog::builtin();
+  const std::string_view pmu = slices.chain[0].key;
+  const bool names_core_pmu = pmu.starts_with("armv") || std::ranges::any_of(known.tables, [&](const auto& table) {
+                                return table.core && known.text(table.pmu) == pmu;
+                              });
   return error.code == Code::not_on_this_cpu || error.code == Code::pmu_absent ||
          (error.code == Code::unknown_pmu && (error.suggestions.empty() || names_core_pmu));
 }

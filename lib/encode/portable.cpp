@@ -111,8 +111,7 @@ Result<void> emit_portable(const Target& target, Span span, Encoding& encoding) 
     const machine::NamedField* named = layout.find(syntax::trimmed(term.substr(0, equals)));
     if (named != nullptr && named->broken) return placed(*named->broken, span);
     const auto value = syntax::parse_number(syntax::trimmed(term.substr(equals + 1)), span);
-    if (named == nullptr || !value ||
-        !detail::deposit(named->field.mask, *value, machine::word_of(encoding, named->field.word))) {
+    if (named == nullptr || !value || !detail::deposit(named->field.mask, *value, encoding.config[named->field.word])) {
       return Error{Code::not_on_this_cpu, "the event needs " + syntax::quoted(term) + ", which this kernel cannot set",
                    span};
     }

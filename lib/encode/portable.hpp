@@ -19,7 +19,7 @@ namespace pmucat::encode {
 /// `portable::NAME[:modifiers]`. Every core type must have it: a count of only some would pass for the whole.
 Result<void> resolve_portable(Resolved& resolved);
 
-/// The same as a term, on the core PMUs among `pmus`.
+/// Resolves a portable name that stands between slashes, on the core PMUs among `pmus`.
 Result<void> resolve_portable_term(std::string_view name, Span span, std::span<const machine::Pmu* const> pmus,
                                    Resolved& resolved);
 

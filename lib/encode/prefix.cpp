@@ -6,7 +6,7 @@
 #include "lib/encode/diagnose.hpp"
 #include "lib/encode/other_model.hpp"
 #include "lib/encode/portable.hpp"
-#include "lib/machine/files.hpp"
+#include "lib/os/files.hpp"
 #include "lib/syntax/text.hpp"
 
 namespace pmucat::encode {
@@ -78,7 +78,7 @@ std::optional<Machine> other_machine_for(const Machine& host, std::string_view t
   if (model.empty()) return std::nullopt;
   const auto other = system.machine_for(model, "");
   return other ? std::optional(*other) : std::nullopt;
-} catch (const machine::ReadFailure&) {
+} catch (const os::ReadFailure&) {
   return std::nullopt;  // Encoding on the host then reports it.
 }
 

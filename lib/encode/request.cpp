@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "lib/encode/modifiers.hpp"
-#include "lib/machine/cpu_list.hpp"
+#include "lib/os/cpu_list.hpp"
 #include "lib/syntax/number.hpp"
 #include "lib/syntax/text.hpp"
 
@@ -63,7 +63,7 @@ Result<void> Request::set_flag(Flag flag, bool value, const syntax::Word& word) 
 
 [[gnu::noinline]] Result<void> Request::take_number(const syntax::Word& word) {
   if (catalog::same_name(word.key, "precise")) return set_number(precise, word, most_precise);
-  if (catalog::same_name(word.key, "cpu")) return set_number(cpu, word, machine::most_cpus - 1);
+  if (catalog::same_name(word.key, "cpu")) return set_number(cpu, word, os::most_cpus - 1);
   const bool frequency = catalog::same_name(word.key, "freq");
   if (period && freq != frequency) return Error{Code::conflict, "give a period or a freq, not both", word.span()};
   freq = frequency;
@@ -74,9 +74,10 @@ bool Request::counts_something() const { return left_out(*this, levels) != level
 
 void Request::apply(Encoding& encoding) const {
   if (const unsigned named = on | off; named != 0) {
-    const unsigned shown = left_out(*this, levels) | left_out(*this, modes) | (on & ~(levels | modes | percore));
-    for (unsigned rest = shown; rest != 0; rest &= rest - 1) encoding.*letters[std::countr_zero(rest)].member = true;
-    encoding.percore = (on & percore) != 0;
+    const unsigned shown = left_out(*this, levels) | left_out(*this, modes) | (on & ~(levels | modes | Flag::percore));
+    for (unsigned rest = shown; rest != 0; rest &= rest - 1)
+      encoding.*syntax::letters[std::countr_zero(rest)].member = true;
+    encoding.percore = (on & Flag::percore) != 0;
     encoding.levels_named = (named & levels) != 0;
     encoding.modes_named = (named & modes) != 0;
   }

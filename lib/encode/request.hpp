@@ -10,55 +10,15 @@
 
 namespace pmucat::encode {
 
-/// Bits of `Request::on` and `Request::off`.
-enum Flag : std::uint16_t {
-  user = 1 << 0,
-  kernel = 1 << 1,
-  hypervisor = 1 << 2,
-  precise_max = 1 << 3,
-  guest = 1 << 4,
-  host = 1 << 5,
-  not_idle = 1 << 6,
-  sample_read = 1 << 7,
-  pinned = 1 << 8,
-  weak_group = 1 << 9,
-  exclusive = 1 << 10,
-  bpf_counter = 1 << 11,
-  dont_regroup = 1 << 12,
-  percore = 1 << 13,
-};
+/// The bits of `Request::on` and `Request::off`.
+using syntax::Flag;
 
-/// Naming one of a kind leaves the others out.
-inline constexpr std::uint16_t levels = user | kernel | hypervisor;
-inline constexpr std::uint16_t modes = host | guest;
+/// Naming one of a kind leaves the others out: `:u` alone sets `exclude_kernel` and `exclude_hv`.
+inline constexpr std::uint16_t levels = Flag::user | Flag::kernel | Flag::hypervisor;
+inline constexpr std::uint16_t modes = Flag::host | Flag::guest;
 
 /// The kernel takes these of a group's leader only.
-inline constexpr std::uint16_t leader_flags = pinned | exclusive;
-
-/// perf's modifier for a flag, and the member that shows it. For a level or a mode, that is the member that leaves
-/// it out.
-struct Letter {
-  char letter;
-  Flag flag;
-  bool Encoding::* member;
-};
-
-/// In the order of the flags.
-inline constexpr Letter letters[] = {
-    {'u', user, &Encoding::exclude_user},
-    {'k', kernel, &Encoding::exclude_kernel},
-    {'h', hypervisor, &Encoding::exclude_hv},
-    {'P', precise_max, &Encoding::precise_max},
-    {'G', guest, &Encoding::exclude_guest},
-    {'H', host, &Encoding::exclude_host},
-    {'I', not_idle, &Encoding::exclude_idle},
-    {'S', sample_read, &Encoding::sample_read},
-    {'D', pinned, &Encoding::pinned},
-    {'W', weak_group, &Encoding::weak_group},
-    {'e', exclusive, &Encoding::exclusive},
-    {'b', bpf_counter, &Encoding::bpf_counter},
-    {'X', dont_regroup, &Encoding::dont_regroup},
-};
+inline constexpr std::uint16_t leader_flags = Flag::pinned | Flag::exclusive;
 
 /// A value for a field of whichever PMU the event is on.
 struct Setting {
@@ -99,7 +59,7 @@ struct Request {
 /// Fills a fresh request from the words that are left over. `group` is what the event's braces ask, or null.
 Result<void> read_request(const Resolved& resolved, const Request* group, Request& request);
 
-/// The same for the words after a group. `dialect` is the Machine's.
+/// Fills a fresh request from the words after a group. `dialect` is the Machine's.
 Result<void> read_group_request(syntax::Words words, Dialect dialect, Request& request);
 
 /// The part of `read_request` that reads the words between slashes.
@@ -110,5 +70,10 @@ Result<void> read_terms(const Resolved& resolved, Request& request);
 
 /// The number after a word's `=`.
 Result<std::uint64_t> value_of(const syntax::Word& word, std::uint64_t largest);
+
+// perf's term `cpu=`: a CPU, a range of CPUs, or the name of a PMU, which stands for its CPUs.
+
+/// Unites all the `cpu=` among the terms.
+Result<void> read_cpu_terms(const machine::System& system, syntax::Words terms, Request& request);
 
 }  // namespace pmucat::encode

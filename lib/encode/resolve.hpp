@@ -8,6 +8,8 @@
 #include "lib/machine/system.hpp"
 #include "lib/syntax/parse.hpp"
 
+#include <span>
+
 namespace pmucat::encode {
 
 /// An event that its string spells out, as `r2724` and `mem:0x1000` do, or that tracefs numbers.
@@ -70,7 +72,7 @@ struct Resolved {
 /// Fills a fresh Resolved with at least one target.
 Result<void> resolve(Resolved& resolved);
 
-/// The same for the event's terms and suffix on one PMU, whatever stands before them.
+/// Resolves the event's terms and suffix on one PMU, whatever stands before them.
 Result<void> resolve_on(const machine::Pmu& pmu, Resolved& resolved);
 
 // One for each form of event. Where the event is not of its form, each succeeds and adds no target.
@@ -95,5 +97,22 @@ void take_generic(Resolved& resolved, machine::Generic generic);
 
 /// Adds a target for each of the PMUs that has the event which the terms name, if they name one.
 Result<void> resolve_terms(std::span<const machine::Pmu* const> pmus, Resolved& resolved);
+
+// `pmu/alias*/`
+
+/// Adds a target for each alias of each PMU that matches, in the order of the PMUs and then of the names. Their counts
+/// will be summed, so it fails if they differ in unit or scale.
+Result<void> resolve_alias_pattern(std::string_view pattern, Span span, std::span<const machine::Pmu* const> pmus,
+                                   Resolved& resolved);
+
+// The kernel's constants for its generic events, which libpfm takes as their names.
+
+struct Constant {
+  char name[40];
+  char generic[24];  ///< perf's name
+  bool cache = false;
+};
+
+[[nodiscard]] std::span<const Constant> generic_constants();
 
 }  // namespace pmucat::encode

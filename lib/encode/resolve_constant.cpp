@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "catalog/cpu.hpp"
-#include "lib/encode/constants.hpp"
 #include "lib/encode/resolve.hpp"
 #include "lib/syntax/suggest.hpp"
 #include "lib/syntax/text.hpp"

@@ -65,8 +65,8 @@ bool take_name(Resolved& resolved, std::size_t count) {
   return !resolved.targets.empty();
 }
 
-/// `name:cluster` is perf's whole form, and then means what perf means, even if a umask has the cluster's letters.
-bool take_perfs_form(Resolved& resolved) {
+/// perf reads `x:pp` as an event with modifiers, even if `x` has a umask `PP`. So do we, unless the dialect is libpfm.
+bool resolve_with_perf_letters(Resolved& resolved) {
   const Words chain = resolved.event.chain;
   if (resolved.dialect == Dialect::libpfm || chain.back().separator != ':' || !is_perf_cluster(chain.back()))
     return false;
@@ -190,7 +190,7 @@ void take_generic(Resolved& resolved, machine::Generic generic) {
 Result<void> resolve_name(Resolved& resolved) {
   const Words chain = resolved.event.chain;
   if (resolved.event.breakpoint) return {};
-  if (take_perfs_form(resolved)) {
+  if (resolve_with_perf_letters(resolved)) {
     resolved.leave_modifiers(chain.last(1));
     return {};
   }

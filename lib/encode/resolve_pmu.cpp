@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "catalog/cpu.hpp"
-#include "lib/encode/alias_pattern.hpp"
 #include "lib/encode/diagnose.hpp"
 #include "lib/encode/portable.hpp"
 #include "lib/encode/request.hpp"

@@ -3,11 +3,8 @@
 #include <bit>
 
 #include "catalog/format.hpp"
-#include "lib/encode/append.hpp"
 #include "lib/encode/diagnose.hpp"
 #include "lib/encode/emit.hpp"
-#include "lib/encode/filters.hpp"
-#include "lib/encode/no_effect.hpp"
 #include "lib/syntax/text.hpp"
 
 namespace pmucat::encode {
@@ -87,7 +84,7 @@ bool agree(const Placement& left, const Placement& right) {
     }
     if (earlier.named == next.named && earlier.field == next.field) return {};
   }
-  append(placements, next);
+  placements.push_back(next);
   return {};
 }
 
@@ -125,7 +122,7 @@ Result<void> apply_settings(const machine::PmuEvent& event, const Settings& sett
   const machine::Layout& layout = event.pmu->layout();
   const std::uint64_t own_fields = encoding.source.fields;
   Placements placements;
-  machine::ConfigWords given{};
+  detail::Config given{};
   for (const Setting& setting : settings) {
     const NamedField* named = layout.find(setting.field);
     if (named == nullptr) named = other_field_for(setting, *event.pmu);
@@ -135,11 +132,11 @@ Result<void> apply_settings(const machine::PmuEvent& event, const Settings& sett
     if (auto done = place(setting, *named, event, placement); !done) return done;
     const auto [mask, word] = placement.field;
     if ((given[word] & mask) == 0) {
-      append(placements, placement);
+      placements.push_back(placement);
     } else if (auto done = add_overlapping(placement, placements); !done) {
       return done;
     }
-    std::uint64_t& bits = machine::word_of(encoding, word);
+    std::uint64_t& bits = encoding.config[word];
     bits = (bits & (~mask | given[word])) | placement.bits;
     given[word] |= mask;
     encoding.source.fields |= layout.bit_of(*named);

@@ -8,16 +8,33 @@ namespace {
 
 using machine::Pmu;
 
-/// Goes through the entries, which are compact, and looks for the names only of those that are wanted.
+using RowsByTable = std::vector<std::vector<std::uint32_t>>;
+
+/// A catalogue's entries are in the order of their names. This gives the places of each table's.
+RowsByTable rows_by_table(const catalog::Catalog& catalog) {
+  RowsByTable rows(catalog.tables.size());
+  for (std::uint32_t row = 0; row < catalog.entries.size(); ++row) rows[catalog.entries[row].table].push_back(row);
+  return rows;
+}
+
+/// Every model shares the compiled-in catalogue, so it is grouped once. This is never freed, since another thread may
+/// use it while the program exits.
+const RowsByTable& builtin_rows() {
+  static const auto* const rows = new RowsByTable(rows_by_table(catalog::builtin()));
+  return *rows;
+}
+
+/// Looks for the names only of the entries that are wanted.
 template <typename Wanted>
 std::vector<machine::PmuEvent> events_if(const Pmu& pmu, const Wanted& wanted, bool libpfm_names = false) {
   const catalog::Catalog& catalog = pmu.catalog;
+  const bool is_builtin = catalog.entries.data() == catalog::builtin().entries.data();
+  const RowsByTable loaded = is_builtin ? RowsByTable() : rows_by_table(catalog);
   std::vector<machine::PmuEvent> events;
   for (const catalog::Table* table : pmu.tables) {
-    const auto index = static_cast<std::uint32_t>(table - catalog.tables.data());
-    for (const catalog::Entry& entry : catalog.entries) {
-      if (entry.table != index || !wanted(entry)) continue;
-      const auto row = static_cast<std::uint32_t>(&entry - catalog.entries.data());
+    for (const std::uint32_t row : (is_builtin ? builtin_rows() : loaded)[table - catalog.tables.data()]) {
+      const catalog::Entry& entry = catalog.entries[row];
+      if (!wanted(entry)) continue;
       const catalog::Name& name = std::ranges::upper_bound(catalog.names, row, {}, &catalog::Name::first_entry)[-1];
       const machine::PmuEvent meaning{&pmu, &name, &entry};
       if (pmu.find(name) == &entry && (libpfm_names || !meaning.is_from(catalog::Origin::libpfm)))

@@ -1,6 +1,5 @@
 // The words between slashes, other than the one that names the event.
 #include "catalog/cpu.hpp"
-#include "lib/encode/cpu_term.hpp"
 #include "lib/encode/diagnose.hpp"
 #include "lib/encode/request.hpp"
 #include "lib/syntax/number.hpp"
@@ -34,7 +33,7 @@ Result<void> read_common_term(const Word& term, Request& request) {
   if (is("period") || is("freq")) return request.take_number(term);
   if (is("percore")) {
     const auto value = term.has_value ? value_of(term, 1) : std::uint64_t{1};
-    return value ? request.set_flag(percore, *value == 1, term) : value.error();
+    return value ? request.set_flag(Flag::percore, *value == 1, term) : value.error();
   }
   if (!term.has_value) return Error{Code::missing_parameter, syntax::quoted(term.key) + " needs a value", term.span()};
   if (!is("name")) return {};

@@ -1,10 +1,9 @@
-#include "lib/encode/umask_numbers.hpp"
+#include "lib/encode/umask_rules.hpp"
 
 #include <algorithm>
 #include <tuple>
 
 #include "lib/encode/emit.hpp"
-#include "lib/encode/filters.hpp"
 #include "lib/encode/names.hpp"
 #include "lib/syntax/text.hpp"
 

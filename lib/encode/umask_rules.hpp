@@ -6,6 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "lib/encode/request.hpp"
+#include "lib/encode/umask_part.hpp"
+
 namespace pmucat::encode {
 
 struct NamedBits {
@@ -42,5 +45,21 @@ class UmaskRules {
   std::uint64_t qualifiers_ = 0;         ///< Bits that narrow what the other bits select
   bool are_numbers_ = false;
 };
+
+// A umask that is given as a number gets the filters and the checks of the name that has the same bits.
+
+/// `finish_event` for an encoding whose umasks are all numbers. `typical` is any event of the family with its code.
+Result<void> finish_as_name(const machine::PmuEvent& typical, std::string_view family, const Settings& settings,
+                            Span span, Encoding& encoding);
+
+/// `check_filters` for each of the family's umasks that the number includes.
+Result<void> check_filters_of_number(const machine::Pmu& pmu, std::string_view family, const UmaskPart& number,
+                                     Span span, const Encoding& encoding);
+
+// Refuses umasks whose OR would count something other than what they name.
+
+/// `parts` are the string's umasks, which differ in nothing but their groups. Those of one group are ORed, and are
+/// checked against the family's other umasks. Groups multiply, as libpfm means them to.
+Result<void> check_umask_sums(const machine::Pmu& pmu, std::string_view family, std::span<const UmaskPart> parts);
 
 }  // namespace pmucat::encode

@@ -1,4 +1,3 @@
-#include "lib/encode/umask_sums.hpp"
 
 #include <algorithm>
 

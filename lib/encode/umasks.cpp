@@ -4,11 +4,8 @@
 
 #include "catalog/name.hpp"
 #include "lib/encode/emit.hpp"
-#include "lib/encode/filters.hpp"
 #include "lib/encode/names.hpp"
-#include "lib/encode/no_effect.hpp"
-#include "lib/encode/umask_numbers.hpp"
-#include "lib/encode/umask_sums.hpp"
+#include "lib/encode/umask_rules.hpp"
 #include "lib/syntax/number.hpp"
 #include "lib/syntax/text.hpp"
 

@@ -1,4 +1,3 @@
-#include "lib/encode/uncore_modifiers.hpp"
 
 #include <algorithm>
 
@@ -79,12 +78,6 @@ class Translator {
 };
 
 }  // namespace
-
-bool is_uncore_modifier(std::string_view key) {
-  const catalog::LibpfmPmus all = catalog::builtin_libpfm_pmus();
-  return std::ranges::any_of(all.modifiers,
-                             [&](const LibpfmModifier& row) { return catalog::same_name(all.text(row.key), key); });
-}
 
 Result<void> apply_uncore_settings(const machine::PmuEvent& event, const Settings& settings, Span span,
                                    Encoding& encoding) {

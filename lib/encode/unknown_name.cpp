@@ -5,7 +5,6 @@
 #include "lib/encode/diagnose.hpp"
 #include "lib/encode/modifiers.hpp"
 #include "lib/encode/names.hpp"
-#include "lib/encode/other_tools.hpp"
 #include "lib/encode/portable.hpp"
 #include "lib/machine/pmu_name.hpp"
 #include "lib/machine/unknown_cpu.hpp"

@@ -4,8 +4,8 @@
 #include "catalog/name.hpp"
 #include "lib/explore/all_models.hpp"
 #include "lib/explore/list.hpp"
-#include "lib/machine/files.hpp"
 #include "lib/machine/pmu_name.hpp"
+#include "lib/os/files.hpp"
 #include "lib/syntax/suggest.hpp"
 #include "lib/syntax/text.hpp"
 
@@ -71,23 +71,23 @@ Result<void> add_meanings(const machine::System& system, std::string_view model,
 }  // namespace
 }  // namespace explore
 
-Result<std::vector<EventInfo>> list_across(const Machine& machine, std::string_view name) try {
-  const machine::System& system = machine::System::of(machine);
-  const auto all = explore::all_models(system);
-  if (!all) return all.error();
-  const catalog::Catalog& catalog = **all;
-  name = syntax::trimmed(name);
-  std::vector<EventInfo> events;
-  for (const catalog::Name* row : explore::names_matching(catalog, name)) {
-    for (const catalog::Model* model : explore::models_with(catalog, *row)) {
-      auto done = explore::add_meanings(system, explore::own_name(catalog, *model), catalog.text_of(*row), events);
-      if (!done) return std::move(done).error();
+Result<std::vector<EventInfo>> list_across(const Machine& machine, std::string_view name) {
+  return os::catch_read_failure([&]() -> Result<std::vector<EventInfo>> {
+    const machine::System& system = machine::System::of(machine);
+    const auto all = explore::all_models(system);
+    if (!all) return all.error();
+    const catalog::Catalog& catalog = **all;
+    name = syntax::trimmed(name);
+    std::vector<EventInfo> events;
+    for (const catalog::Name* row : explore::names_matching(catalog, name)) {
+      for (const catalog::Model* model : explore::models_with(catalog, *row)) {
+        auto done = explore::add_meanings(system, explore::own_name(catalog, *model), catalog.text_of(*row), events);
+        if (!done) return std::move(done).error();
+      }
     }
-  }
-  if (events.empty()) return explore::on_no_model(catalog, name);
-  return events;
-} catch (const machine::ReadFailure& failure) {
-  return failure.error;
+    if (events.empty()) return explore::on_no_model(catalog, name);
+    return events;
+  });
 }
 
 }  // namespace pmucat

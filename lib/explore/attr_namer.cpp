@@ -1,4 +1,4 @@
-#include "lib/explore/attr_namer.hpp"
+#include "lib/explore/namer.hpp"
 
 #include <algorithm>
 
@@ -45,7 +45,6 @@ Suspects suspects_of(const System& system, std::uint32_t type, std::string_view 
 /// `target` with what the attr asks besides its type and config.
 Encoding with_settings(Encoding target, const System& system, const Encoding& attr) {
   std::copy(attr.config.begin() + 1, attr.config.end(), target.config.begin() + 1);
-  target.config4 = attr.config4;
   target.bp_type = attr.bp_type;
   target.sample_period = attr.sample_period;
   target.precise_ip = attr.precise_ip;

@@ -196,7 +196,7 @@ std::uint64_t largest_of(std::string_view field) {
 
 Encoding encoding_from(std::map<std::string_view, std::uint64_t> values) {
   return {.type = static_cast<std::uint32_t>(values["type"]),
-          .config = {values["config"], values["config1"], values["config2"], values["config3"]},
+          .config = {values["config"], values["config1"], values["config2"], values["config3"], values["config4"]},
           .sample_period = values["sample_period"],
           .bp_type = static_cast<std::uint32_t>(values["bp_type"]),
           .precise_ip = static_cast<std::uint8_t>(values["precise_ip"]),
@@ -208,8 +208,7 @@ Encoding encoding_from(std::map<std::string_view, std::uint64_t> values) {
           .exclude_host = values["exclude_host"] != 0,
           .exclude_guest = values["exclude_guest"] != 0,
           .pinned = values["pinned"] != 0,
-          .exclusive = values["exclusive"] != 0,
-          .config4 = values["config4"]};
+          .exclusive = values["exclusive"] != 0};
 }
 
 constexpr std::string_view strace_opening = "{type=";

@@ -5,9 +5,9 @@
 
 #include "lib/encode/fields.hpp"
 #include "lib/explore/all_models.hpp"
-#include "lib/explore/attr_namer.hpp"
-#include "lib/explore/raw_list.hpp"
-#include "lib/machine/files.hpp"
+#include "lib/explore/namer.hpp"
+#include "lib/explore/raw_input.hpp"
+#include "lib/os/files.hpp"
 #include "lib/syntax/number.hpp"
 #include "lib/syntax/text.hpp"
 
@@ -164,36 +164,36 @@ Error too_long_to_decode() {
 }  // namespace
 }  // namespace explore
 
-Result<std::vector<Decoded>> decode(const Machine& machine, std::string_view raw) try {
-  using namespace explore;
-  if (raw.size() > max_event_length) return too_long_to_decode();
-  const machine::System& system = machine::System::of(machine);
-  const std::string joined = unwrapped(raw);
-  if (!is_printed_attr(joined)) {
-    return decode_text(system, raw, [&](const auto& event) { return decode_on(system, event); });
-  }
-  const auto attr = read_attr(joined, raw);
-  if (!attr) return attr.error();
-  return name_attr(system, *attr);
-} catch (const machine::ReadFailure& failure) {
-  return failure.error;
+Result<std::vector<Decoded>> decode(const Machine& machine, std::string_view raw) {
+  return os::catch_read_failure([&]() -> Result<std::vector<Decoded>> {
+    using namespace explore;
+    if (raw.size() > max_event_length) return too_long_to_decode();
+    const machine::System& system = machine::System::of(machine);
+    const std::string joined = unwrapped(raw);
+    if (!is_printed_attr(joined)) {
+      return decode_text(system, raw, [&](const auto& event) { return decode_on(system, event); });
+    }
+    const auto attr = read_attr(joined, raw);
+    if (!attr) return attr.error();
+    return name_attr(system, *attr);
+  });
 }
 
-Result<std::vector<Decoded>> decode_across(const Machine& machine, std::string_view raw) try {
-  using namespace explore;
-  if (raw.size() > max_event_length) return too_long_to_decode();
-  const machine::System& system = machine::System::of(machine);
-  const auto all = all_models(system);
-  if (!all) return all.error();
-  const std::string joined = unwrapped(raw);
-  if (!is_printed_attr(joined)) {
-    return decode_text(system, raw, [&](const auto& event) { return decode_on_all(system, **all, event); });
-  }
-  const auto attr = read_attr(joined, raw);
-  if (!attr) return attr.error();
-  return ask_all(system, **all, [&](const auto& model) { return name_attr(model, *attr); });
-} catch (const machine::ReadFailure& failure) {
-  return failure.error;
+Result<std::vector<Decoded>> decode_across(const Machine& machine, std::string_view raw) {
+  return os::catch_read_failure([&]() -> Result<std::vector<Decoded>> {
+    using namespace explore;
+    if (raw.size() > max_event_length) return too_long_to_decode();
+    const machine::System& system = machine::System::of(machine);
+    const auto all = all_models(system);
+    if (!all) return all.error();
+    const std::string joined = unwrapped(raw);
+    if (!is_printed_attr(joined)) {
+      return decode_text(system, raw, [&](const auto& event) { return decode_on_all(system, **all, event); });
+    }
+    const auto attr = read_attr(joined, raw);
+    if (!attr) return attr.error();
+    return ask_all(system, **all, [&](const auto& model) { return name_attr(model, *attr); });
+  });
 }
 
 }  // namespace pmucat

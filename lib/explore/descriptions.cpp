@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "lib/explore/list.hpp"
-#include "lib/machine/files.hpp"
+#include "lib/os/files.hpp"
 
 namespace pmucat {
 namespace {
@@ -35,10 +35,10 @@ std::string_view description_of(const machine::PmuEvent& meaning) {
 
 }  // namespace
 
-Result<std::vector<EventInfo>> search_events(const Machine& machine, const EventFilter& filter) try {
-  return explore::list_matching(machine::System::of(machine), filter, description_of);
-} catch (const machine::ReadFailure& failure) {
-  return failure.error;
+Result<std::vector<EventInfo>> search_events(const Machine& machine, const EventFilter& filter) {
+  return os::catch_read_failure([&]() -> Result<std::vector<EventInfo>> {
+    return explore::list_matching(machine::System::of(machine), filter, description_of);
+  });
 }
 
 bool has_descriptions(const Machine& machine) {

@@ -5,15 +5,14 @@
 
 #include "catalog/format.hpp"
 #include "catalog/name.hpp"
+#include "lib/encode/emit.hpp"
 #include "lib/encode/fields.hpp"
-#include "lib/encode/filters.hpp"
 #include "lib/encode/portable.hpp"
 #include "lib/encode/table_events.hpp"
 #include "lib/explore/pattern.hpp"
-#include "lib/explore/portable_list.hpp"
-#include "lib/machine/files.hpp"
 #include "lib/machine/pmu_name.hpp"
 #include "lib/machine/pmu_rules.hpp"
+#include "lib/os/files.hpp"
 #include "lib/syntax/text.hpp"
 
 namespace pmucat {
@@ -204,10 +203,10 @@ Result<std::vector<EventInfo>> list_matching(const machine::System& system, cons
 
 }  // namespace explore
 
-Result<std::vector<EventInfo>> list_events(const Machine& machine, const EventFilter& filter) try {
-  return explore::list_matching(machine::System::of(machine), filter, nullptr);
-} catch (const machine::ReadFailure& failure) {
-  return failure.error;
+Result<std::vector<EventInfo>> list_events(const Machine& machine, const EventFilter& filter) {
+  return os::catch_read_failure([&]() -> Result<std::vector<EventInfo>> {
+    return explore::list_matching(machine::System::of(machine), filter, nullptr);
+  });
 }
 
 std::vector<FieldValue> list_terms(const Encoding& encoding) {
@@ -215,7 +214,7 @@ std::vector<FieldValue> list_terms(const Encoding& encoding) {
   if (!encode::is_in_layout(encoding)) return terms;
   for (const auto& [name, field, broken] : encoding.source.pmu->layout().named()) {
     if (broken) continue;
-    terms.push_back({name, catalog::to_string(field), field.word, field.mask, machine::value_in(field, encoding)});
+    terms.push_back({name, catalog::to_string(field), field.word, field.mask, detail::extract(field, encoding.config)});
   }
   return terms;
 }

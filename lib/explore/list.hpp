@@ -20,4 +20,7 @@ using Describe = std::string_view (*)(const machine::PmuEvent&);
 Result<std::vector<EventInfo>> list_matching(const machine::System& system, const EventFilter& filter,
                                              Describe describe);
 
+/// A row for each concept, whether or not the core has it.
+[[nodiscard]] std::vector<PortableInfo> portable_events_on(const machine::Pmu& core);
+
 }  // namespace pmucat::explore

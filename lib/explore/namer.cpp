@@ -6,10 +6,9 @@
 #include <tuple>
 
 #include "catalog/cpu.hpp"
+#include "lib/encode/emit.hpp"
 #include "lib/encode/fields.hpp"
-#include "lib/encode/filters.hpp"
 #include "lib/encode/names.hpp"
-#include "lib/encode/spelling.hpp"
 #include "lib/encode/table_events.hpp"
 #include "lib/explore/raw_input.hpp"
 #include "lib/syntax/text.hpp"
@@ -101,8 +100,8 @@ class Namer {
   [[nodiscard]] std::optional<Candidate> compare(Candidate candidate) const {
     const Encoding& named = candidate.named;
     const bool twin = std::ranges::any_of(twins_, [&](const auto& code) { return code[0] == named.config[0]; });
-    const machine::ConfigWords wanted = machine::words_of(target_);
-    machine::ConfigWords config = machine::words_of(named);
+    const detail::Config wanted = target_.config;
+    detail::Config config = named.config;
     for (const auto& [name, field, broken] : pmu_.layout().named()) {
       if (((config[field.word] ^ wanted[field.word]) & field.mask) == 0) continue;
       if (field.word != 0 && !suits_code(name)) continue;
@@ -110,7 +109,7 @@ class Namer {
       const bool replaces = (config[field.word] & field.mask) != 0;
       if (selects ? !twin : replaces && !catalog::lists_name(qualifier_fields, name)) return std::nullopt;
       config[field.word] = (config[field.word] & ~field.mask) | (wanted[field.word] & field.mask);
-      candidate.settings.push_back({.word = &no_word, .field = name, .value = machine::value_in(field, target_)});
+      candidate.settings.push_back({.word = &no_word, .field = name, .value = detail::extract(field, target_.config)});
       candidate.distance += replaces ? 3 : 2;
     }
     return config == wanted ? std::optional(candidate) : std::nullopt;

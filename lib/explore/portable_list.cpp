@@ -1,8 +1,8 @@
-#include "lib/explore/portable_list.hpp"
+#include "lib/explore/list.hpp"
 
 #include "lib/encode/emit.hpp"
 #include "lib/encode/portable.hpp"
-#include "lib/machine/files.hpp"
+#include "lib/os/files.hpp"
 
 namespace pmucat {
 
@@ -24,17 +24,17 @@ std::vector<PortableInfo> explore::portable_events_on(const machine::Pmu& core) 
   return rows;
 }
 
-Result<std::vector<PortableInfo>> list_portable(const Machine& machine, std::string_view model) try {
-  const machine::System& own = machine::System::of(machine);
-  const auto system = model.empty() ? Result<const machine::System*>(&own) : own.for_model(model);
-  if (!system) return system.error();
-  std::vector<PortableInfo> rows;
-  for (const machine::Pmu& core : (*system)->cores()) {
-    for (PortableInfo& row : explore::portable_events_on(core)) rows.push_back(std::move(row));
-  }
-  return rows;
-} catch (const machine::ReadFailure& failure) {
-  return failure.error;
+Result<std::vector<PortableInfo>> list_portable(const Machine& machine, std::string_view model) {
+  return os::catch_read_failure([&]() -> Result<std::vector<PortableInfo>> {
+    const machine::System& own = machine::System::of(machine);
+    const auto system = model.empty() ? Result<const machine::System*>(&own) : own.for_model(model);
+    if (!system) return system.error();
+    std::vector<PortableInfo> rows;
+    for (const machine::Pmu& core : (*system)->cores()) {
+      for (PortableInfo& row : explore::portable_events_on(core)) rows.push_back(std::move(row));
+    }
+    return rows;
+  });
 }
 
 }  // namespace pmucat

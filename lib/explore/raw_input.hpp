@@ -44,4 +44,14 @@ enum class BitsOf { config, select_register };
 /// levels become `exclude_` flags. Gives a note on what it did; empty if there were none.
 [[nodiscard]] std::string take_control_bits(const machine::PmuRules& rules, BitsOf bits, Encoding& encoding);
 
+// Cuts a list of events into the events that are to be decoded.
+
+inline constexpr std::size_t most_listed_events = 1024;
+
+/// The events of `r1,{r2,r3}:u` or of `r1 r2`, as parts of `text`. Anything else is one event.
+Result<std::vector<RawEvent>> split_list(const machine::System& system, std::string_view text);
+
+/// The numbers of `0x1,0x2` or `0x1 0x2`, each as an event. Empty if the text is not several such numbers.
+[[nodiscard]] std::vector<RawEvent> split_numbers(std::string_view text);
+
 }  // namespace pmucat::explore

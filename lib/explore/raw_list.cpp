@@ -1,4 +1,4 @@
-#include "lib/explore/raw_list.hpp"
+#include "lib/explore/raw_input.hpp"
 
 #include <algorithm>
 

@@ -2,9 +2,8 @@
 
 #include <bit>
 
-#include "lib/fit/host_counters.hpp"
-#include "lib/machine/files.hpp"
 #include "lib/machine/system.hpp"
+#include "lib/os/files.hpp"
 
 namespace pmucat::fitting {
 namespace {
@@ -15,7 +14,7 @@ void settle_switch(Settled& settled, Switch setting, std::optional<bool> given, 
   if (given) {
     on = *given;
   } else {
-    const auto state = path.empty() ? Result<std::uint64_t>(Error{}) : machine::read_number(path, 1);
+    const auto state = path.empty() ? Result<std::uint64_t>(Error{}) : os::read_number(path, 1);
     setting.assumed = !state;
     if (state) on = *state != 0;
     settled.notes.push_back(
@@ -58,7 +57,7 @@ Result<Settled> settle_conditions(const Machine& machine, const FitOptions& opti
   settle_switch(settled, {"the NMI watchdog", &Conditions::watchdog}, options.watchdog,
                 host ? "/proc/sys/kernel/nmi_watchdog" : "");
   if (!options.smt && !smt_folder.empty()) {
-    const auto control = machine::read_text(smt_folder + "control");
+    const auto control = os::read_text(smt_folder + "control");
     settled.conditions.smt_in_firmware = control && control->ends_with("off");
   }
   // A caller who names a state of SMT may be asking about another state than the machine's.

@@ -67,9 +67,9 @@ Demand PmuCounters::with_code(Demand demand, const machine::RuleQuery& query) co
   if (demand.metric != nullptr) demand.plain = query.config == detail::Config{demand.metric->words[0].first};
   demand.doubt = rules_.find(RuleKind::doubt, query);
   demand.forwarded = rules_.find(RuleKind::forwarded, query);
-  demand.free =
+  demand.needs_no_counter =
       demand.metric != nullptr || demand.forwarded != nullptr || rules_.find(RuleKind::free, query) != nullptr;
-  if (demand.free) return demand;
+  if (demand.needs_no_counter) return demand;
 
   demand.counters = counters_for(query, demand.vendor_counters) & (general_ | ~all_general);
   if (const CounterRule* limit = rules_.find(RuleKind::limit, query)) demand.counters &= limit->counters;

@@ -38,10 +38,10 @@ struct Demand {
   std::uint64_t code = 0;
   std::uint64_t counters = 0;         ///< It takes one of these, as in `Traits::counters`
   std::uint64_t vendor_counters = 0;  ///< Those that the event's table allows; 0 if it does not say
-  bool free = false;                  ///< It takes none
-  bool pair = false;                  ///< On general counters it takes an even one and the next
-  bool software = false;              ///< It is in the group, but not on this PMU
-  bool sampled = false;               ///< It has a period or a frequency, or is precise and so needs one
+  bool needs_no_counter = false;
+  bool pair = false;      ///< On general counters it takes an even one and the next
+  bool software = false;  ///< It is in the group, but not on this PMU
+  bool sampled = false;   ///< It has a period or a frequency, or is precise and so needs one
   bool has_frequency = false;
   bool plain = true;  ///< It has no bit but its code's
   std::vector<RegisterNeed> registers;

@@ -5,7 +5,7 @@
 
 #include "lib/fit/conditions.hpp"
 #include "lib/fit/schedule.hpp"
-#include "lib/machine/files.hpp"
+#include "lib/os/files.hpp"
 
 namespace pmucat {
 namespace fitting {
@@ -59,14 +59,14 @@ Fit judge_events(std::span<const WrittenEvent> events, const Settled& settled) {
 }  // namespace
 }  // namespace fitting
 
-Result<Fit> fit(const Events& events, const FitOptions& options) try {
-  const auto written = fitting::written_events(events, max_fit_events);
-  if (!written) return written.error();
-  const auto settled = fitting::settle_conditions(*events.machine(), options);
-  if (!settled) return settled.error();
-  return fitting::judge_events(*written, *settled);
-} catch (const machine::ReadFailure& failure) {
-  return failure.error;
+Result<Fit> fit(const Events& events, const FitOptions& options) {
+  return os::catch_read_failure([&]() -> Result<Fit> {
+    const auto written = fitting::written_events(events, max_fit_events);
+    if (!written) return written.error();
+    const auto settled = fitting::settle_conditions(*events.machine(), options);
+    if (!settled) return settled.error();
+    return fitting::judge_events(*written, *settled);
+  });
 }
 
 Result<Fit> fit(const Machine& machine, std::string_view events, const FitOptions& options) {

@@ -1,13 +1,13 @@
-#include "lib/fit/host_counters.hpp"
+#include "lib/fit/conditions.hpp"
 
 #include <linux/perf_event.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
 
 #include "lib/machine/pmu_rules.hpp"
+#include "lib/os/kernel.hpp"
 
 namespace pmucat::fitting {
 
@@ -23,12 +23,12 @@ unsigned general_counters_of_host() {
   unsigned count = 0;
   bool group_is_full = false;
   while (count < fds.size()) {
-    const long fd = syscall(SYS_perf_event_open, &attr, 0, -1, count == 0 ? -1 : fds[0], PERF_FLAG_FD_CLOEXEC);
+    const int fd = os::perf_event_open(&attr, 0, -1, count == 0 ? -1 : fds[0]);
     if (fd < 0) {
-      group_is_full = errno == EINVAL;
+      group_is_full = fd == -EINVAL;
       break;
     }
-    fds[count++] = static_cast<int>(fd);
+    fds[count++] = fd;
     attr.disabled = 0;  // The driver leaves disabled members out when it checks a group.
   }
   // The leader goes last: closing it first would make each member a group of its own, and those are enabled.

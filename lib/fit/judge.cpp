@@ -60,7 +60,7 @@ GroupJudge::GroupJudge(std::span<const WrittenEvent> events, const Conditions& c
       // A PMU whose events take no counter has nothing to say, unless it refuses one or there is no other PMU.
       if (!all_join && event.joins_any_group()) {
         const Demand demand = PmuCounters(pmu, conditions, Case::best).demand_of(*encoding, "");
-        if (demand.free && demand.refusal.empty()) continue;
+        if (demand.needs_no_counter && demand.refusal.empty()) continue;
       }
       pmus_.push_back({&pmu, demands_on(pmu, conditions, Case::best), demands_on(pmu, conditions, Case::worst),
                        named_instances(events, pmu)});
@@ -80,7 +80,7 @@ GroupJudge::PmuDemands GroupJudge::demands_on(const machine::Pmu& pmu, const Con
       for (const Encoding* other : std::span(encodings).subspan(1))
         more.push_back(counters.demand_of(*other, event.text));
     } else if (event.joins_any_group() && (pmu.core || pmu.layout().cpu_wide)) {
-      demand = Demand{.event = event.text, .free = true, .software = true};
+      demand = Demand{.event = event.text, .needs_no_counter = true, .software = true};
     }
   }
   return demands;

@@ -1,6 +1,6 @@
 // The method is Culberson's iterated greedy. Packing the bundles again, one run's after another's, needs no more runs
 // than before, and with the runs in another order it often needs fewer.
-#include "lib/fit/packing.hpp"
+#include "lib/fit/pools.hpp"
 
 #include <algorithm>
 #include <map>

@@ -94,7 +94,7 @@ Claims counter_claims(const Demands& demands) {
   Claims claims;
   std::uint64_t fixed_taken = 0;
   for (const Demand* demand : demands) {
-    if (demand->free) continue;
+    if (demand->needs_no_counter) continue;
     const std::uint64_t fixed = demand->counters & ~all_general & ~fixed_taken;
     fixed_taken |= fixed;
     if (!demand->pair || fixed != 0) {
@@ -162,7 +162,7 @@ Placing place_with_alternatives(const Lineup& lineup, std::size_t first, const s
 Placing place(const Lineup& lineup, const std::optional<Demand>& watchdog) {
   // Only POWER has alternatives, and it has six counters: with more events the search would be long and in vain.
   constexpr std::ptrdiff_t most_to_search = 6;
-  const bool too_many = std::ranges::count(lineup.demands, false, &Demand::free) > most_to_search;
+  const bool too_many = std::ranges::count(lineup.demands, false, &Demand::needs_no_counter) > most_to_search;
   return too_many ? place_as_coded(lineup, watchdog) : place_with_alternatives(lineup, 0, watchdog);
 }
 

@@ -7,7 +7,7 @@
 #include "lib/fit/leaders.hpp"
 #include "lib/fit/perf_string.hpp"
 #include "lib/fit/schedule.hpp"
-#include "lib/machine/files.hpp"
+#include "lib/os/files.hpp"
 
 namespace pmucat {
 namespace fitting {
@@ -152,18 +152,18 @@ Plan plan_of(const Events& planned, Written events, const ScheduleOptions& asked
 }  // namespace
 }  // namespace fitting
 
-Result<Plan> plan(const Events& events, const PlanOptions& options) try {
-  auto written = fitting::written_events(events, max_plan_events);
-  if (!written) return std::move(written).error();
-  auto settled = fitting::settle_conditions(*events.machine(), options.fit);
-  if (!settled) return std::move(settled).error();
-  const auto asked = fitting::schedule_options_of(*written, options);
-  if (!asked) return asked.error();
-  fitting::AddedLeaders leaders;
-  leaders.add_to(*written);
-  return fitting::plan_of(events, *written, *asked, std::move(*settled));
-} catch (const machine::ReadFailure& failure) {
-  return failure.error;
+Result<Plan> plan(const Events& events, const PlanOptions& options) {
+  return os::catch_read_failure([&]() -> Result<Plan> {
+    auto written = fitting::written_events(events, max_plan_events);
+    if (!written) return std::move(written).error();
+    auto settled = fitting::settle_conditions(*events.machine(), options.fit);
+    if (!settled) return std::move(settled).error();
+    const auto asked = fitting::schedule_options_of(*written, options);
+    if (!asked) return asked.error();
+    fitting::AddedLeaders leaders;
+    leaders.add_to(*written);
+    return fitting::plan_of(events, *written, *asked, std::move(*settled));
+  });
 }
 
 Result<Plan> plan(const Machine& machine, std::string_view events, const PlanOptions& options) {

@@ -17,7 +17,7 @@ std::uint64_t reach_of(const Demand& demand) {
 int taken_from(std::uint64_t counters, const Demand& demand) {
   // An event that is in doubt shares its PMU with no other.
   if (demand.doubt != nullptr) return std::popcount(counters);
-  if (demand.free || (reach_of(demand) & ~counters) != 0) return 0;
+  if (demand.needs_no_counter || (reach_of(demand) & ~counters) != 0) return 0;
   return demand.pair && (demand.counters & ~all_general) == 0 ? 2 : 1;
 }
 
@@ -34,7 +34,7 @@ class PoolMaker {
     std::uint64_t all = 0;
     std::map<std::string_view, std::uint64_t> registers;
     for (const std::optional<Demand>& demand : demands.of_event) {
-      if (!demand || demand->free) continue;
+      if (!demand || demand->needs_no_counter) continue;
       masks.insert(reach_of(*demand));
       all |= reach_of(*demand);
       for (const RegisterNeed& need : demand->registers) registers[need.kind] |= need.registers;

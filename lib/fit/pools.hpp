@@ -5,6 +5,8 @@
 
 #include "lib/fit/pieces.hpp"
 
+#include <functional>
+
 namespace pmucat::fitting {
 
 /// A pool is a set of counters or shared registers on one PMU. An event that can use no others takes from it.
@@ -20,5 +22,14 @@ struct Pools {
 
 /// In the worst case.
 [[nodiscard]] Pools pools_of(const GroupJudge& judge, std::span<const Piece> pieces, const PieceSet& repeated);
+
+// The search for few runs: bin packing in which the items may overlap.
+
+[[nodiscard]] PieceSet united(const PieceSet& one, const PieceSet& other);
+
+/// Gives runs such that each bundle lies wholly in one, and `fits` holds for each. It must hold for every bundle.
+/// The search does a bounded amount of work, so fewer runs may do.
+[[nodiscard]] std::vector<PieceSet> pack(std::span<const PieceSet> bundles, const Pools& pools,
+                                         const std::function<bool(const PieceSet&)>& fits);
 
 }  // namespace pmucat::fitting

@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "lib/fit/leaders.hpp"
-#include "lib/fit/packing.hpp"
+#include "lib/fit/pools.hpp"
 
 namespace pmucat::fitting {
 namespace {

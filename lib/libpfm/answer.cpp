@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "lib/libpfm/refusal.hpp"
-#include "lib/machine/files.hpp"
+#include "lib/os/files.hpp"
 #include "lib/syntax/parse.hpp"
 #include "lib/syntax/text.hpp"
 
@@ -114,7 +114,7 @@ bool is_on_absent_core(const Library& library, const Answer& answer) {
 int encode_on(const Library& library, const Pmu& pmu, Answer& answer) {
   const Question& question = answer.question;
   if (const auto done = encode::encode_string(pmu.system(), question.text, answer.all); !done) {
-    if (done.error().code == Code::system) throw machine::ReadFailure(done.error());
+    if (done.error().code == Code::system) throw os::ReadFailure(done.error());
     answer.id = find_written_event(library, question);
     return status_of(done.error(), question.text, answer.id);
   }

@@ -9,7 +9,7 @@
 
 #include "lib/libpfm/library.hpp"
 #include "lib/libpfm/refusal.hpp"
-#include "lib/machine/files.hpp"
+#include "lib/os/files.hpp"
 
 namespace pmucat::libpfm {
 
@@ -23,7 +23,7 @@ int without_exceptions(const Call& call) {
     return call();
   } catch (const std::bad_alloc&) {
     return PFM_ERR_NOMEM;
-  } catch (const machine::ReadFailure& failure) {
+  } catch (const os::ReadFailure& failure) {
     return status_of_system(failure.error);
   } catch (const std::exception&) {
     return PFM_ERR_NOTSUPP;

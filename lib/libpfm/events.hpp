@@ -11,12 +11,11 @@
 #include <vector>
 
 #include "catalog/name.hpp"
+#include "lib/encode/modifier_table.hpp"
 #include "lib/machine/lazy.hpp"
 #include "lib/machine/system.hpp"
 
 namespace pmucat::libpfm {
-
-struct Modifier;
 
 struct Umask {
   std::string name;
@@ -35,7 +34,7 @@ struct Event {
   std::vector<Umask> umasks;
   std::string example;  ///< The name with a umask if it needs one, in the form that takes the most modifiers
   std::vector<const char*> encoded_names;  ///< `Encoding::name` of the event and of each umask, where known
-  using Modifiers = machine::Lazy<std::vector<const Modifier*>>;
+  using Modifiers = machine::Lazy<std::vector<const pmucat::encode::Modifier*>>;
   std::shared_ptr<Modifiers> modifiers = std::make_shared<Modifiers>();  ///< Filled by `modifiers_of`
 };
 
@@ -61,7 +60,7 @@ class EventTable {
     return found != places_.end() ? found->second : -1;
   }
 
-  /// The same for an `Encoding::name`, by its address, which is much quicker. -1 only means that `find` is needed.
+  /// `find` for an `Encoding::name`, by its address, which is much quicker. -1 only means that `find` is needed.
   [[nodiscard]] int find_encoded(std::string_view name) const {
     const auto found = places_by_address_.find(name.data());
     return found != places_by_address_.end() ? found->second : -1;

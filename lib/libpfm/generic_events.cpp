@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "lib/encode/constants.hpp"
+#include "lib/encode/resolve.hpp"
 #include "lib/libpfm/events.hpp"
 #include "lib/machine/generic.hpp"
 

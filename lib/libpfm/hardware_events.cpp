@@ -7,7 +7,7 @@
 #include "catalog/libpfm_pmus.hpp"
 #include "lib/encode/emit.hpp"
 #include "lib/libpfm/events.hpp"
-#include "lib/machine/files.hpp"
+#include "lib/os/files.hpp"
 
 namespace pmucat::libpfm {
 namespace {
@@ -17,7 +17,7 @@ using Family = std::map<std::string, const EventInfo*>;
 
 std::uint64_t field_value(const Encoding& encoding, std::string_view name) {
   const machine::NamedField* named = encoding.source.pmu->layout().find(name);
-  return named != nullptr ? machine::value_in(named->field, encoding) : 0;
+  return named != nullptr ? detail::extract(named->field, encoding.config) : 0;
 }
 
 /// Without the vendor's prose, the fields have to do.
@@ -66,7 +66,7 @@ bool is_name_of_pmu(std::string_view family) {
 std::vector<Event> hardware_events(const Machine& machine, const machine::Pmu& pmu, std::string_view family) {
   const std::string pattern = family.empty() ? "" : std::string(family) + ".*";
   auto all = search_events(machine, {.pattern = pattern, .pmu = pmu.name, .libpfm_names = true});
-  if (!all) throw machine::ReadFailure(all.error());
+  if (!all) throw os::ReadFailure(all.error());
   std::map<std::string, Family> families;
   for (EventInfo& info : *all) {
     // An event that needs a filter is listed too.

@@ -71,10 +71,10 @@ int attribute_info(const Library& library, int index, int place, int os, pfm_eve
     return PFM_SUCCESS;
   }
   const Modifier& modifier = *modifiers[place - umasks.size()];
-  info->name = modifier.name;
+  info->name = modifier.key;
   info->desc = modifier.description;
-  info->type = modifier.takes_number ? PFM_ATTR_MOD_INTEGER : PFM_ATTR_MOD_BOOL;
-  if (modifier.sets != Sets::field && os != PFM_OS_NONE) info->ctrl = PFM_ATTR_CTRL_PERF_EVENT;
+  info->type = takes_number(modifier, *id.pmu) ? PFM_ATTR_MOD_INTEGER : PFM_ATTR_MOD_BOOL;
+  if (sets_attr(modifier) && os != PFM_OS_NONE) info->ctrl = PFM_ATTR_CTRL_PERF_EVENT;
   return PFM_SUCCESS;
 }
 

@@ -4,8 +4,6 @@
 #include <forward_list>
 #include <mutex>
 
-#include "lib/libpfm/pmu_list.hpp"
-
 namespace pmucat::libpfm {
 namespace {
 

@@ -7,6 +7,10 @@
 
 #include "lib/libpfm/pmu.hpp"
 
+#include <optional>
+#include <string_view>
+#include <vector>
+
 namespace pmucat::libpfm {
 
 struct Settings {
@@ -65,5 +69,11 @@ class Library {
   const Pmu* generic_ = nullptr;
   const Pmu* raw_ = nullptr;
 };
+
+// Which PMUs there are, and which of them are present.
+
+/// The present ones come first: the default core PMU, other core PMUs, `perf`, `perf_raw`, then uncore PMUs.
+/// `forced` is the name in LIBPFM_FORCE_PMU, or empty. Gives nothing if that names no PMU and no CPU.
+[[nodiscard]] std::optional<std::vector<PmuFacts>> list_pmus(const Machine& host, std::string_view forced);
 
 }  // namespace pmucat::libpfm

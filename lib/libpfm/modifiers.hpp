@@ -7,15 +7,12 @@
 
 namespace pmucat::libpfm {
 
-/// What a modifier sets, which decides the `pfm_os_t` values that show it.
-enum class Sets { field, level, attr, extended_attr };
+using pmucat::encode::Modifier;
 
-struct Modifier {
-  char name[10];
-  char description[48];
-  bool takes_number;
-  Sets sets;
-};
+[[nodiscard]] bool takes_number(const Modifier& modifier, const Pmu& pmu);
+
+/// Whether it sets a level or a part of the attr, and no field of the PMU's registers.
+[[nodiscard]] bool sets_attr(const Modifier& modifier);
 
 /// Those that the event takes with this `pfm_os_t`.
 [[nodiscard]] std::vector<const Modifier*> modifiers_of(const Library& library, EventId id, int os);

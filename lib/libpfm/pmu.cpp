@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "lib/machine/files.hpp"
+#include "lib/os/files.hpp"
 #include "lib/syntax/number.hpp"
 
 namespace pmucat::libpfm {
@@ -25,7 +25,7 @@ const EventTable& Pmu::events() const {
 const EventTable& Pmu::tracepoints() const try {
   return tracepoints_.get(
       [this] { return EventTable(kind == PmuKind::generic ? tracepoint_events(system()) : std::vector<Event>()); });
-} catch (const machine::ReadFailure& failure) {
+} catch (const os::ReadFailure& failure) {
   // As in libpfm, a user who may not read tracefs still gets the other events.
   if (failure.error.code != Code::permission) throw;
   return no_events_;
@@ -52,7 +52,7 @@ int Pmu::find_encoded(std::string_view encoded) const {
 
 Result<Machine> open_machine(std::string_view cpu) {
   auto opened = Machine::open({.cpu = std::string(cpu), .dialect = Dialect::libpfm});
-  if (!opened && opened.error().system_error != 0) throw machine::ReadFailure(std::move(opened).error());
+  if (!opened && opened.error().system_error != 0) throw os::ReadFailure(std::move(opened).error());
   return opened;
 }
 

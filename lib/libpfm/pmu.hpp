@@ -53,7 +53,7 @@ class Pmu : public PmuFacts {
   [[nodiscard]] const Event* event_at(int place) const;
   /// The event's place, for its name in any case; -1 if there is none.
   [[nodiscard]] int find(std::string_view event) const;
-  /// The same for the name in an encoding on this PMU.
+  /// `find` for the name in an encoding on this PMU.
   [[nodiscard]] int find_encoded(std::string_view encoded) const;
 
  private:

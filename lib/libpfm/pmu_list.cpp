@@ -1,4 +1,4 @@
-#include "lib/libpfm/pmu_list.hpp"
+#include "lib/libpfm/library.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -3,7 +3,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "lib/machine/files.hpp"
+#include "lib/os/files.hpp"
 #include "lib/syntax/number.hpp"
 #include "lib/syntax/parse.hpp"
 #include "lib/syntax/text.hpp"
@@ -36,28 +36,28 @@ Result<void> add_term(Alias& alias, const syntax::Word& term, const Layout& layo
 }
 
 Result<void> read_terms(Alias& alias, const std::string& path, const Layout& layout) {
-  const auto text = read_text(path, Use::kept);
+  const auto text = os::read_text(path, os::OnIoError::raise);
   if (!text) return text.error();
   syntax::EventList terms;
-  if (const auto done = terms.parse_terms(*text); !done) return malformed(path, *text, done.error().message);
-  if (terms.words().empty()) return malformed(path, *text, "expected terms such as event=0x3c");
+  if (const auto done = terms.parse_terms(*text); !done) return os::malformed(path, *text, done.error().message);
+  if (terms.words().empty()) return os::malformed(path, *text, "expected terms such as event=0x3c");
   for (const syntax::Word& term : terms.words()) {
-    if (const auto done = add_term(alias, term, layout); !done) return malformed(path, *text, done.error().message);
+    if (const auto done = add_term(alias, term, layout); !done) return os::malformed(path, *text, done.error().message);
   }
   return {};
 }
 
 Result<void> read_scale_and_unit(Alias& alias, const std::string& path) {
-  const auto scale = read_optional_text(path + ".scale", Use::kept);
+  const auto scale = os::read_optional_text(path + ".scale", os::OnIoError::raise);
   if (!scale) return scale.error();
   if (!scale->empty()) {
     const char* end = scale->data() + scale->size();
     const auto parsed = std::from_chars(scale->data(), end, alias.scale);
     if (parsed.ec != std::errc{} || parsed.ptr != end || !std::isfinite(alias.scale)) {
-      return malformed(path + ".scale", *scale, "expected a number");
+      return os::malformed(path + ".scale", *scale, "expected a number");
     }
   }
-  auto unit = read_optional_text(path + ".unit", Use::kept);
+  auto unit = os::read_optional_text(path + ".unit", os::OnIoError::raise);
   if (!unit) return unit.error();
   alias.unit = *std::move(unit);
   return {};
@@ -76,8 +76,8 @@ Alias read_alias(const std::string& folder, const std::string& name, const Layou
   auto done = read_terms(alias, path, layout);
   if (done) done = read_scale_and_unit(alias, path);
   // As in perf, these two hold if their files exist.
-  alias.snapshot = read_text(path + ".snapshot", Use::kept).has_value();
-  alias.per_package = read_text(path + ".per-pkg", Use::kept).has_value();
+  alias.snapshot = os::read_text(path + ".snapshot", os::OnIoError::raise).has_value();
+  alias.per_package = os::read_text(path + ".per-pkg", os::OnIoError::raise).has_value();
   if (!done) alias.broken = std::move(done).error();
   return alias;
 }

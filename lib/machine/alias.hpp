@@ -11,7 +11,7 @@ namespace pmucat::machine {
 struct Alias {
   std::string name;
   std::optional<Error> broken;
-  ConfigWords config{};
+  detail::Config config{};
   std::uint64_t fields = 0;                   ///< As `Encoding::Source::fields`
   std::vector<const NamedField*> parameters;  ///< Fields that it leaves to the user, with `=?`
   std::uint64_t period = 0;

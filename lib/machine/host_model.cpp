@@ -4,24 +4,23 @@
 #include <vector>
 
 #include "catalog/cpu.hpp"
-#include "lib/machine/cpu_id.hpp"
-#include "lib/machine/files.hpp"
+#include "lib/os/cpu_id.hpp"
+#include "lib/os/kernel.hpp"
 
 namespace pmucat::machine {
 namespace {
 
 /// An id for each kind of core. Only on arm64 do they differ, and there each kind has a PMU with a `cpus` file.
 std::vector<std::string> host_core_ids(std::string_view cpus) {
-  const std::string first = arm64_id("/sys", cpus.empty() ? "0-3" : cpus);
-  if (first.empty()) return {host_cpu_id()};
+  const std::string first = os::arm64_id(os::host_sysfs, cpus.empty() ? "0-3" : cpus);
+  if (first.empty()) return {os::host_cpu_id()};
   std::vector<std::string> ids = {first};
   if (!cpus.empty()) return ids;
-  const std::string devices = "/sys/bus/event_source/devices/";
-  const auto pmus = list_folder(devices, Use::kept);
-  if (!pmus) return ids;
+  const auto pmus = os::core_pmu_names();
+  if (!pmus) throw os::ReadFailure(pmus.error());
   for (const std::string& pmu : *pmus) {
-    if (!pmu.starts_with("armv")) continue;
-    if (const auto own = read_text(devices + pmu + "/cpus", Use::kept)) ids.push_back(arm64_id("/sys", *own));
+    const auto own = os::read_text(os::pmu_folder(pmu) + "/cpus", os::OnIoError::raise);
+    if (own) ids.push_back(os::arm64_id(os::host_sysfs, *own));
   }
   return ids;
 }
@@ -42,13 +41,13 @@ Result<void> check_cpu_is(std::string_view id, std::string_view model) {
                                           "; name no model, and this CPU's own events are used"};
 }
 
-Result<void> check_host_is(std::string_view model, std::string_view cpus) try {
-  for (const std::string& id : host_core_ids(cpus)) {
-    if (auto same = check_cpu_is(id, model); !same) return same;
-  }
-  return {};
-} catch (const ReadFailure& failure) {
-  return failure.error;
+Result<void> check_host_is(std::string_view model, std::string_view cpus) {
+  return os::catch_read_failure([&]() -> Result<void> {
+    for (const std::string& id : host_core_ids(cpus)) {
+      if (auto same = check_cpu_is(id, model); !same) return same;
+    }
+    return {};
+  });
 }
 
 }  // namespace pmucat::machine

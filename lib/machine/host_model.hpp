@@ -11,7 +11,7 @@ namespace pmucat::machine {
 /// vendor. Of any other CPU that no table has, the user's word is taken.
 Result<void> check_cpu_is(std::string_view id, std::string_view model);
 
-/// The same for the cores of this host that are in a list such as "4-7", or for all of them.
+/// `check_cpu_is` for the cores of this host that are in a list such as "4-7", or for all of them.
 Result<void> check_host_is(std::string_view model, std::string_view cpus = "");
 
 }  // namespace pmucat::machine

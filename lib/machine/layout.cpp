@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "catalog/format.hpp"
-#include "lib/machine/files.hpp"
+#include "lib/os/files.hpp"
 
 namespace pmucat::machine {
 namespace {
@@ -34,27 +34,27 @@ void index_fields(Layout& layout, const catalog::Catalog& catalog) {
 }
 
 NamedField read_field(const std::string& path, std::string name) {
-  const auto text = read_text(path, Use::kept);
+  const auto text = os::read_text(path, os::OnIoError::raise);
   if (!text) return {std::move(name), {}, text.error()};
   if (const auto field = catalog::parse_field(*text)) return {std::move(name), *field};
-  return {std::move(name), {}, malformed(path, *text, "expected bits such as config:0-7,32-35")};
+  return {std::move(name), {}, os::malformed(path, *text, "expected bits such as config:0-7,32-35")};
 }
 
 Result<std::string> read_cpus(const std::string& path) {
-  auto cpus = read_optional_text(path, Use::kept);
+  auto cpus = os::read_optional_text(path, os::OnIoError::raise);
   if (cpus && cpus->find_first_not_of("0123456789,-") != std::string::npos) {
-    return malformed(path, *cpus, "expected CPUs such as 0-3,8");
+    return os::malformed(path, *cpus, "expected CPUs such as 0-3,8");
   }
   return cpus;
 }
 
 Result<void> read_into(Layout& layout, const std::string& folder) {
-  const auto names = list_optional_folder(folder + "/format", Use::kept);
+  const auto names = os::list_optional_folder(folder + "/format", os::OnIoError::raise);
   if (!names) return names.error();
   const std::string formats = folder + "/format/";
   for (const std::string& name : *names) layout.fields.push_back(read_field(formats + name, name));
 
-  const auto type = read_number(folder + "/type", std::numeric_limits<std::uint32_t>::max(), Use::kept);
+  const auto type = os::read_number(folder + "/type", std::numeric_limits<std::uint32_t>::max(), os::OnIoError::raise);
   if (!type) return type.error();
   layout.type = static_cast<std::uint32_t>(*type);
 

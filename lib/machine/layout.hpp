@@ -15,21 +15,6 @@
 
 namespace pmucat::machine {
 
-using ConfigWords = std::array<std::uint64_t, catalog::attr_words>;
-
-/// One of `config` to `config4`, which a layout's fields may be in.
-[[nodiscard]] inline std::uint64_t& word_of(Encoding& encoding, std::size_t word) {
-  return word < encoding.config.size() ? encoding.config[word] : encoding.config4;
-}
-
-[[nodiscard]] inline ConfigWords words_of(const Encoding& e) {
-  return {e.config[0], e.config[1], e.config[2], e.config[3], e.config4};
-}
-
-[[nodiscard]] inline std::uint64_t value_in(detail::Field field, const Encoding& encoding) {
-  return detail::extract(field.mask, words_of(encoding)[field.word]);
-}
-
 struct NamedField {
   std::string name;
   detail::Field field;
@@ -52,7 +37,7 @@ struct Layout {
   std::vector<NamedField> fields;
   std::vector<TermPlace> term_places;  ///< By the index of the term
   /// The bits of all fields but the whole words.
-  ConfigWords known_bits{};
+  detail::Config known_bits{};
 
   /// All fields but the whole words.
   [[nodiscard]] std::span<const NamedField> named() const { return std::span(fields).subspan(catalog::attr_words); }

@@ -8,8 +8,8 @@
 
 #include "catalog/cpu.hpp"
 #include "catalog/name.hpp"
-#include "lib/machine/files.hpp"
 #include "lib/machine/pmu_name.hpp"
+#include "lib/os/files.hpp"
 
 namespace pmucat::machine {
 namespace {
@@ -88,7 +88,7 @@ const catalog::Name* Pmu::remember(const Question& question, const catalog::Name
 
 const std::string& Pmu::other_name() const {
   return other_name_.get([this] {
-    auto text = folder.empty() ? std::string() : read_text(folder + "/alias", Use::kept);
+    auto text = folder.empty() ? std::string() : os::read_text(folder + "/alias", os::OnIoError::raise);
     return text ? *std::move(text) : "";
   });
 }
@@ -96,7 +96,7 @@ const std::string& Pmu::other_name() const {
 const Pmu::Aliases& Pmu::aliases() const {
   return aliases_.get([this]() -> Aliases {
     if (folder.empty()) return {};
-    auto names = list_optional_folder(folder + "/events", Use::kept);
+    auto names = os::list_optional_folder(folder + "/events", os::OnIoError::raise);
     if (!names) return {.broken = names.error()};
     std::erase_if(*names, is_alias_detail);
     const std::size_t count = names->size();
@@ -108,7 +108,7 @@ std::vector<const catalog::Table*> Pmu::compatible_tables() const {
   auto compatible = tables;
   std::erase_if(compatible, [this](const catalog::Table* table) {
     if (folder.empty() || table->compat == 0) return false;
-    const auto identifier = read_text(folder + "/identifier", Use::kept);
+    const auto identifier = os::read_text(folder + "/identifier", os::OnIoError::raise);
     return !identifier || !catalog::matches_regex(catalog.text(table->compat), *identifier);
   });
   return compatible;

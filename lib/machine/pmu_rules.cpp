@@ -7,7 +7,7 @@
 
 #include "catalog/cpu.hpp"
 #include "catalog/text.hpp"
-#include "lib/machine/files.hpp"
+#include "lib/os/files.hpp"
 #include "lib/syntax/text.hpp"
 
 namespace pmucat::machine {
@@ -15,23 +15,6 @@ namespace {
 
 using catalog::CounterRule;
 using catalog::RuleKind;
-using Facts = std::array<std::string_view, catalog::fact_count>;
-
-/// A rule with no globs for a fact admits any.
-bool admits(std::string_view globs, std::string_view fact) {
-  return globs.empty() || catalog::matches_any(globs, fact);
-}
-
-/// All but the kind of core, which the rules themselves give.
-Facts facts_about(const Pmu& pmu) {
-  if (pmu.tables.empty()) return {"", "", "", pmu.name};
-  const catalog::Catalog& catalog = pmu.catalog;
-  const catalog::Table& table = *pmu.tables.front();
-  const catalog::Model& model = catalog.models[table.model];
-  const auto ids = std::ranges::find(catalog.cpu_rules, table.model, &catalog::CpuRule::model);
-  return {catalog::to_string(model.arch), ids != catalog.cpu_rules.end() ? catalog.text(ids->vendor) : "",
-          catalog.text(model.name), catalog.text(table.pmu)};
-}
 
 bool is_for(const CounterRule& rule, RuleKind kind, const RuleQuery& query) {
   if (rule.kind != kind || (rule.only_in != catalog::Case::both && rule.only_in != query.in_case)) return false;
@@ -39,7 +22,8 @@ bool is_for(const CounterRule& rule, RuleKind kind, const RuleQuery& query) {
   if (rule.with != 0 && (rule.with & query.settings) == 0) return false;
   if (rule.any_of != 0 && (rule.any_of & query.config[0]) == 0) return false;
   if (rule.period_below != 0 && (query.period == 0 || query.period >= rule.period_below)) return false;
-  if (kind == RuleKind::unmapped && !admits(text_of(rule), query.generic)) return false;
+  if (kind == RuleKind::unmapped && !text_of(rule).empty() && !catalog::matches_any(text_of(rule), query.generic))
+    return false;
   return rule.words[0].holds(query.config[0]) && rule.words[1].holds(query.config[1]);
 }
 
@@ -63,7 +47,7 @@ unsigned settings_of(const Encoding& encoding) {
 /// Why the PMU's sysfs rules out a precise level, as in most virtual machines; empty if it does not.
 std::string above_max_precise(const Pmu& pmu, unsigned level) {
   if (level == 0 || pmu.folder.empty()) return {};
-  const auto highest = read_number(pmu.folder + "/caps/max_precise", 3);
+  const auto highest = os::read_number(pmu.folder + "/caps/max_precise", 3);
   if (!highest || level <= *highest) return {};
   if (*highest == 0) return "is precise, and this machine has no precise events";
   return "has :" + std::string(level, 'p') +
@@ -83,21 +67,20 @@ std::string ranges_text(std::uint64_t bits) {
 }
 
 std::vector<const CounterRule*> rules_for(const Pmu& pmu) {
-  std::vector<const CounterRule*> rules;
   const catalog::CounterRules all = catalog::builtin_counter_rules();
-  Facts facts = facts_about(pmu);
-  const CounterRule* previous = nullptr;
-  bool applies = false;
-  for (const CounterRule& rule : all.rows) {
-    if (rule.kind == RuleKind::core && (!pmu.core || !facts.back().empty())) continue;
-    if (previous == nullptr || previous->facts != rule.facts) {
-      applies = std::ranges::equal(rule.facts, facts,
-                                   [&](catalog::Text globs, auto fact) { return admits(all.text(globs), fact); });
-    }
-    previous = &rule;
-    if (applies && rule.kind == RuleKind::core) facts.back() = all.text(rule.text);
-    if (applies) rules.push_back(&rule);
+  const catalog::Table* table = pmu.tables.empty() ? nullptr : pmu.tables.front();
+  const std::span<const catalog::Table> builtin = catalog::builtin().tables;
+  std::vector<std::uint16_t> chosen;
+  if (table != nullptr && pmu.catalog.tables.data() == builtin.data()) {
+    const catalog::Range range = all.of_table[table - builtin.data()];
+    chosen.assign(all.chosen.begin() + range.first, all.chosen.begin() + range.first + range.count);
+  } else {
+    chosen = choose_rules(all, table != nullptr ? facts_of(pmu.catalog, *table) : catalog::Facts{"", "", "", pmu.name},
+                          pmu.core);
   }
+  std::vector<const CounterRule*> rules;
+  rules.reserve(chosen.size());
+  for (const std::uint16_t index : chosen) rules.push_back(&all.rows[index]);
   return rules;
 }
 

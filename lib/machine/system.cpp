@@ -4,10 +4,10 @@
 #include <algorithm>
 
 #include "catalog/cpu.hpp"
-#include "lib/machine/cpu_id.hpp"
-#include "lib/machine/files.hpp"
 #include "lib/machine/tables.hpp"
 #include "lib/machine/unknown_cpu.hpp"
+#include "lib/os/cpu_id.hpp"
+#include "lib/os/files.hpp"
 #include "lib/syntax/text.hpp"
 
 namespace pmucat::machine {
@@ -22,26 +22,26 @@ std::string sysfs_root(const MachineOptions& options) {
 System::System(MachineOptions options)
     : options_(std::move(options)), sysfs_(sysfs_root(options_)), catalog_(&catalog::builtin()), tracefs_(sysfs_) {}
 
-Result<std::shared_ptr<const System>> System::open(const MachineOptions& options) try {
-  MachineOptions clean = options;
-  clean.cpu = syntax::trimmed(options.cpu);
-  if (std::string id = signature_id(clean.cpu); !id.empty()) clean.cpu = std::move(id);
-  if (!clean.sysfs.empty()) {
-    if (const auto folder = list_folder(clean.sysfs, Use::kept); !folder) return folder.error();
-  }
-  auto system = std::make_shared<System>(std::move(clean));
-  if (auto done = system->identify(); !done) return std::move(done).error();
-  return {std::move(system)};
-} catch (const ReadFailure& failure) {
-  return failure.error;
+Result<std::shared_ptr<const System>> System::open(const MachineOptions& options) {
+  return os::catch_read_failure([&]() -> Result<std::shared_ptr<const System>> {
+    MachineOptions clean = options;
+    clean.cpu = syntax::trimmed(options.cpu);
+    if (std::string id = os::signature_id(clean.cpu); !id.empty()) clean.cpu = std::move(id);
+    if (!clean.sysfs.empty()) {
+      if (const auto folder = os::list_folder(clean.sysfs, os::OnIoError::raise); !folder) return folder.error();
+    }
+    auto system = std::make_shared<System>(std::move(clean));
+    if (auto done = system->identify(); !done) return std::move(done).error();
+    return {std::move(system)};
+  });
 }
 
 Result<void> System::identify() {
   // A tree with several kinds of Arm core overrules the CPU that was asked for, whose table would be wrong for some.
   const std::vector<std::string> mixed = mixed_core_ids();
   cpu_ = options_.cpu;
-  if (cpu_.empty()) cpu_ = mixed.empty() ? arm64_id(sysfs_, "0-3") : mixed.front();
-  if (cpu_.empty()) cpu_ = host_cpu_id();
+  if (cpu_.empty()) cpu_ = mixed.empty() ? os::arm64_id(sysfs_, "0-3") : mixed.front();
+  if (cpu_.empty()) cpu_ = os::host_cpu_id();
   const std::vector<std::string> ids = mixed.empty() ? std::vector{cpu_} : mixed;
 
   if (auto loaded = options_.tables ? load_tables(ids) : Result<void>(); !loaded) return loaded;
@@ -77,11 +77,11 @@ Result<void> System::load_tables(std::vector<std::string> ids) {
 }
 
 std::vector<std::string> System::mixed_core_ids() const {
-  if (sysfs_.empty() || arm64_id(sysfs_, "0-3").empty()) return {};
+  if (sysfs_.empty() || os::arm64_id(sysfs_, "0-3").empty()) return {};
   std::vector<std::string> ids;
   for (const std::string& pmu : folders().cores) {
-    const auto cpus = read_text(folder_of(pmu) + "/cpus", Use::kept);
-    ids.push_back(cpus ? arm64_id(sysfs_, *cpus) : "");
+    const auto cpus = os::read_text(folder_of(pmu) + "/cpus", os::OnIoError::raise);
+    ids.push_back(cpus ? os::arm64_id(sysfs_, *cpus) : "");
   }
   if (std::ranges::adjacent_find(ids, std::not_equal_to()) == ids.end()) ids.clear();
   return ids;

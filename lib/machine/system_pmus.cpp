@@ -4,21 +4,14 @@
 #include <algorithm>
 #include <cstring>
 
-#include "lib/machine/cpu_id.hpp"
-#include "lib/machine/files.hpp"
 #include "lib/machine/pmu_name.hpp"
 #include "lib/machine/system.hpp"
+#include "lib/os/cpu_id.hpp"
+#include "lib/os/kernel.hpp"
 #include "lib/syntax/text.hpp"
 
 namespace pmucat::machine {
 namespace {
-
-constexpr std::string_view devices_folder = "/bus/event_source/devices/";
-
-/// The kernel's names for core PMUs. Knowing them saves looking for a `cpus` file in hundreds of uncore folders.
-bool has_core_name(std::string_view name) {
-  return name == "cpu" || name.starts_with("cpu_") || name == "cpum_cf" || name.starts_with("armv");
-}
 
 bool has_fixed_type(std::string_view name) {
   return name == "software" || name == "tracepoint" || name == "breakpoint";
@@ -26,7 +19,7 @@ bool has_fixed_type(std::string_view name) {
 
 /// Linux registers `cpu_atom` even where no E-core is online. Its `cpus` is then empty, and it opens no event.
 bool has_no_cpus(const std::string& folder) {
-  const auto cpus = read_text(folder + "/cpus", Use::kept);
+  const auto cpus = os::read_text(folder + "/cpus", os::OnIoError::raise);
   return cpus && cpus->empty();
 }
 
@@ -38,17 +31,17 @@ bool is_for_pmu(const catalog::Catalog& catalog, const catalog::Table& table, st
                              [&](std::string_view other) { return matches_pmu(other, pmu); });
 }
 
-std::string System::folder_of(const std::string& pmu) const { return sysfs_ + std::string(devices_folder) + pmu; }
+std::string System::folder_of(const std::string& pmu) const { return os::pmu_folder(pmu, sysfs_); }
 
 const System::Folders& System::folders() const {
   return folders_.get([this] {
     Folders found;
-    auto names = sysfs_.empty() ? std::vector<std::string>() : list_folder(folder_of(""), Use::kept);
+    auto names = sysfs_.empty() ? std::vector<std::string>() : os::list_folder(folder_of(""), os::OnIoError::raise);
     if (!names) return found;
-    const bool by_name = std::ranges::any_of(*names, has_core_name) || arm64_id(sysfs_, "0-3").empty();
+    const std::vector<std::string> cores = os::core_pmus(*names, sysfs_);
     for (std::string& name : *names) {
       if (has_fixed_type(name)) continue;
-      const bool core = by_name ? has_core_name(name) : read_text(folder_of(name) + "/cpus", Use::kept).has_value();
+      const bool core = std::ranges::count(cores, name) != 0;
       found.core_types += core ? 1 : 0;
       if (core && has_no_cpus(folder_of(name))) continue;
       (core ? found.cores : found.others).push_back(std::move(name));
@@ -70,7 +63,7 @@ Pmus System::make_pmus(std::vector<PmuFacts> all) const {
 /// Arm's driver has taken a PMU's type in the top half of a generic event's `config` only since Linux 6.6.
 bool System::kernel_lacks_extended_type() const {
   if (sysfs_.empty() || arch() != catalog::Arch::arm64) return false;
-  const auto release = read_text(sysfs_ + "/../proc/sys/kernel/osrelease");
+  const auto release = os::read_text(sysfs_ + "/../proc/sys/kernel/osrelease");
   return release && strverscmp(release->c_str(), "6.6") < 0;
 }
 

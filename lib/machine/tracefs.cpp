@@ -3,8 +3,8 @@
 #include <cerrno>
 
 #include "catalog/name.hpp"
-#include "lib/machine/files.hpp"
 #include "lib/machine/pmu_name.hpp"
+#include "lib/os/files.hpp"
 
 namespace pmucat::machine {
 namespace {
@@ -20,7 +20,7 @@ const Tracefs::Root& Tracefs::root() const {
     Root found;
     for (const char* folder : {"/kernel/tracing/events", "/kernel/debug/tracing/events"}) {
       if (sysfs_.empty()) break;
-      auto names = list_folder(sysfs_ + folder, Use::kept);
+      auto names = os::list_folder(sysfs_ + folder, os::OnIoError::raise);
       if (!names) continue;
       found.folder = sysfs_ + folder;
       for (std::string& name : *names) found.subsystems.emplace_back().name = std::move(name);
@@ -34,7 +34,7 @@ Result<void> Tracefs::available() const try {
   if (!root().folder.empty()) return {};
   return Error{Code::unsupported,
                sysfs_.empty() ? "a sysfs with tracefs in it" : "tracefs mounted at " + sysfs_ + "/kernel/tracing"};
-} catch (const ReadFailure& failure) {
+} catch (const os::ReadFailure& failure) {
   if (failure.error.code != Code::permission) throw;
   return failure.error;
 }
@@ -43,7 +43,7 @@ const std::list<Tracefs::EventFolder>& Tracefs::events_of(const Subsystem& subsy
   return subsystem.events.get([&] {
     std::list<EventFolder> events;
     // Files such as `enable` lie among the subsystems' folders, and among the events'.
-    if (const auto names = list_folder(root().folder + '/' + subsystem.name, Use::kept)) {
+    if (const auto names = os::list_folder(root().folder + '/' + subsystem.name, os::OnIoError::raise)) {
       for (const std::string& name : *names) {
         if (name != "enable" && name != "filter") events.emplace_back().name = subsystem.name + ':' + name;
       }
@@ -60,8 +60,8 @@ Result<std::vector<Tracefs::Tracepoint>> Tracefs::find(std::string_view subsyste
       const std::string_view own_name = std::string_view(candidate.name).substr(folder.name.size() + 1);
       if (!selects(event, own_name)) continue;
       const auto& id = candidate.id.get([&] {
-        return read_number(root().folder + '/' + folder.name + '/' + std::string(own_name) + "/id", UINT64_MAX,
-                           Use::kept);
+        return os::read_number(root().folder + '/' + folder.name + '/' + std::string(own_name) + "/id", UINT64_MAX,
+                               os::OnIoError::raise);
       });
       // Some of ftrace's own events have no id: they cannot be counted, and a wildcard passes over them.
       if (!id && id.error().system_error == ENOENT && has_wildcard(event)) continue;

@@ -31,11 +31,14 @@ namespace pmucat {
 void for_each_member(const Note& result, const auto& visit) { PMUCAT_MEMBERS(code, message, index) }
 
 void for_each_member(const Encoding& result, const auto& visit) {
-  PMUCAT_MEMBERS(pmu, name, type, generic_type, config, sample_period, freq, bp_type, precise_ip, exclude_user,
-                 exclude_kernel, exclude_hv, exclude_idle, exclude_host, exclude_guest, pinned, exclusive, precise_max,
-                 sample_read, weak_group, bpf_counter, percore, dont_regroup, cpu, cpu_list, levels_named, modes_named,
-                 core, cpu_wide, cpus, accepts_raw, assumed, deprecated, unit, scale, snapshot, per_package,
-                 suggested_period, event_index, leader_index)
+  // C and Python have the first four words together, and the last apart.
+  PMUCAT_COMPUTED(config, (std::array{result.config[0], result.config[1], result.config[2], result.config[3]}))
+  PMUCAT_COMPUTED(config4, result.config[4])
+  PMUCAT_MEMBERS(pmu, name, type, generic_type, sample_period, freq, bp_type, precise_ip, exclude_user, exclude_kernel,
+                 exclude_hv, exclude_idle, exclude_host, exclude_guest, pinned, exclusive, precise_max, sample_read,
+                 weak_group, bpf_counter, percore, dont_regroup, cpu, cpu_list, levels_named, modes_named, core,
+                 cpu_wide, cpus, accepts_raw, assumed, deprecated, unit, scale, snapshot, per_package, suggested_period,
+                 event_index, leader_index)
 }
 
 void for_each_member(const FieldValue& result, const auto& visit) { PMUCAT_MEMBERS(name, bits, word, mask, value) }

@@ -38,4 +38,8 @@ struct CountLines {
 /// Fails if there are no counts at all, or if one can be read in two ways.
 Result<CountLines> parse_counts(std::string_view text);
 
+/// `evaluate_metrics` for counts that are read already. There must be at least one.
+Result<MetricReport> evaluate_counts(const Machine& machine, std::string_view names, CountLines counts,
+                                     const MetricOptions& options);
+
 }  // namespace pmucat::metric

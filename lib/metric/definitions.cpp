@@ -8,9 +8,9 @@
 #include "catalog/cpu.hpp"
 #include "catalog/name.hpp"
 #include "catalog/portable.hpp"
-#include "lib/machine/files.hpp"
 #include "lib/machine/pmu_name.hpp"
 #include "lib/machine/tables.hpp"
+#include "lib/os/files.hpp"
 #include "lib/syntax/suggest.hpp"
 #include "lib/syntax/text.hpp"
 
@@ -26,7 +26,7 @@ constexpr unsigned max_level = 16;
 bool has_pmu_like(const machine::System& system, std::string_view compat) {
   return std::ranges::any_of(system.others(), [&](const machine::Pmu& pmu) {
     if (pmu.folder.empty()) return false;
-    const auto identifier = machine::read_optional_text(pmu.folder + "/identifier");
+    const auto identifier = os::read_optional_text(pmu.folder + "/identifier");
     return identifier && !identifier->empty() && catalog::matches_regex(compat, *identifier);
   });
 }

@@ -132,7 +132,7 @@ std::string encoding_key(std::span<const Encoding> encodings, bool in_user_mode)
     }
     key.append(one.pmu).append(" ").append(one.cpu_list);
     for (const std::uint64_t number :
-         {type, config[0], config[1], config[2], config[3], one.config4, one.cpu ? *one.cpu + std::uint64_t{1} : 0}) {
+         {type, config[0], config[1], config[2], config[3], config[4], one.cpu ? *one.cpu + std::uint64_t{1} : 0}) {
       key.append(" ").append(std::to_string(number));
     }
     for (const bool excluded : {one.exclude_user, one.exclude_kernel || in_user_mode, one.exclude_hv || in_user_mode,

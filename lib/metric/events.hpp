@@ -28,7 +28,7 @@ void limit_to_user_mode(Input& input);
 /// where its feature is on, so one that no sysfs confirms is taken to be absent.
 [[nodiscard]] bool is_present(std::span<const Encoding> encodings);
 
-/// The same for all strings that count the same. `in_user_mode` gives the key that they would have with `:u`.
+/// A key that all strings which count one thing share. `in_user_mode` gives the key that they would have with `:u`.
 [[nodiscard]] std::string encoding_key(std::span<const Encoding> encodings, bool in_user_mode = false);
 
 }  // namespace pmucat::metric

@@ -9,4 +9,9 @@ namespace pmucat::metric {
 /// With it, counts can be evaluated on another machine.
 [[nodiscard]] PMUCAT_API Result<std::string> facts_of(const Machine& machine, const MetricOptions& options);
 
+// What pmu-metric adds to the plans that it prints.
+
+/// Which of `duration_time`, `user_time` and `system_time` the plan's metrics use, and the user has not set.
+[[nodiscard]] PMUCAT_API std::vector<std::string_view> needed_times(const MetricPlan& plan);
+
 }  // namespace pmucat::metric

@@ -30,7 +30,7 @@ std::string_view family_of(std::string_view pmu) {
   return numbered ? pmu.substr(0, last) : pmu;
 }
 
-/// The same for encodings whose counts mean the same.
+/// A key that is equal for encodings whose counts mean one thing.
 std::string key_of(std::span<const Encoding> given, bool user_mode = false) {
   std::vector<Encoding> encodings(given.begin(), given.end());
   for (Encoding& one : encodings) {

@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "catalog/name.hpp"
-#include "lib/machine/files.hpp"
 #include "lib/metric/compiler.hpp"
+#include "lib/os/files.hpp"
 #include "lib/syntax/text.hpp"
 
 namespace pmucat {
@@ -78,33 +78,32 @@ void refuse_unencodable(Program& program) {
 
 }  // namespace metric
 
-Result<std::vector<Metric>> list_metrics(const Machine& machine, std::span<const std::string> words) try {
-  const auto definitions = metric::Definitions::open(machine::System::of(machine));
-  if (!definitions) return definitions.error();
-  std::vector<Metric> metrics;
-  for (const metric::Definition& definition : (*definitions)->all()) {
-    Metric one = (*definitions)->describe(definition);
-    std::string text = one.name + "\n" + one.description;
-    for (const std::string& group : one.groups) text.append("\n").append(group);
-    text = catalog::folded(text);
-    const auto is_there = [&](const std::string& word) {
-      return text.find(catalog::folded(syntax::trimmed(word))) != std::string::npos;
-    };
-    if (std::ranges::all_of(words, is_there)) metrics.push_back(std::move(one));
-  }
-  return metrics;
-} catch (const machine::ReadFailure& failure) {
-  return failure.error;
+Result<std::vector<Metric>> list_metrics(const Machine& machine, std::span<const std::string> words) {
+  return os::catch_read_failure([&]() -> Result<std::vector<Metric>> {
+    const auto definitions = metric::Definitions::open(machine::System::of(machine));
+    if (!definitions) return definitions.error();
+    std::vector<Metric> metrics;
+    for (const metric::Definition& definition : (*definitions)->all()) {
+      Metric one = (*definitions)->describe(definition);
+      std::string text = one.name + "\n" + one.description;
+      for (const std::string& group : one.groups) text.append("\n").append(group);
+      text = catalog::folded(text);
+      const auto is_there = [&](const std::string& word) {
+        return text.find(catalog::folded(syntax::trimmed(word))) != std::string::npos;
+      };
+      if (std::ranges::all_of(words, is_there)) metrics.push_back(std::move(one));
+    }
+    return metrics;
+  });
 }
 
-Result<std::vector<Metric>> find_metrics(const Machine& machine, std::string_view names,
-                                         const MetricOptions& options) try {
-  auto program = metric::compile_metrics(machine, names, options);
-  if (!program) return std::move(program).error();
-  metric::refuse_unencodable(*program);
-  return std::move(program->metrics);
-} catch (const machine::ReadFailure& failure) {
-  return failure.error;
+Result<std::vector<Metric>> find_metrics(const Machine& machine, std::string_view names, const MetricOptions& options) {
+  return os::catch_read_failure([&]() -> Result<std::vector<Metric>> {
+    auto program = metric::compile_metrics(machine, names, options);
+    if (!program) return std::move(program).error();
+    metric::refuse_unencodable(*program);
+    return std::move(program->metrics);
+  });
 }
 
 }  // namespace pmucat

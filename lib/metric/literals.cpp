@@ -7,10 +7,10 @@
 
 #include "catalog/cpu.hpp"
 #include "catalog/name.hpp"
-#include "lib/machine/cpu_id.hpp"
-#include "lib/machine/cpu_list.hpp"
-#include "lib/machine/files.hpp"
 #include "lib/metric/facts.hpp"
+#include "lib/os/cpu_id.hpp"
+#include "lib/os/cpu_list.hpp"
+#include "lib/os/files.hpp"
 #include "lib/syntax/text.hpp"
 
 namespace pmucat::metric {
@@ -23,13 +23,13 @@ constexpr std::string_view literal_names =
 constexpr std::string_view other_settings = "source_count aggr_nr instance duration_time user_time system_time";
 
 std::optional<double> number_in_file(const std::string& path) {
-  const auto number = machine::read_number(path, UINT32_MAX);
+  const auto number = os::read_number(path, UINT32_MAX);
   return number ? std::optional(static_cast<double>(*number)) : std::nullopt;
 }
 
-std::optional<machine::CpuSet> cpus_in_file(const std::string& path) {
-  const auto text = machine::read_text(path);
-  return text ? machine::parse_cpu_list(*text) : std::nullopt;
+std::optional<os::CpuSet> cpus_in_file(const std::string& path) {
+  const auto text = os::read_text(path);
+  return text ? os::parse_cpu_list(*text) : std::nullopt;
 }
 
 /// How many different lists of CPUs the online CPUs have in their topology's `file`.
@@ -94,11 +94,11 @@ std::optional<double> read_literal(const machine::System& system, std::string_vi
     return cpus ? std::optional(static_cast<double>(cpus->count())) : std::nullopt;
   }
   if (name == "has_pmem") {
-    if (const auto tables = machine::list_optional_folder(system.sysfs() + "/firmware/acpi/tables")) {
+    if (const auto tables = os::list_optional_folder(system.sysfs() + "/firmware/acpi/tables")) {
       return static_cast<double>(std::ranges::count(*tables, "NFIT"));
     }
     // A container hides /sys/firmware. The driver for an NFIT registers a bus of persistent memory.
-    const auto buses = machine::list_optional_folder(system.sysfs() + "/bus/nd/devices");
+    const auto buses = os::list_optional_folder(system.sysfs() + "/bus/nd/devices");
     return host && (!buses || buses->empty()) ? std::optional(0.0) : std::nullopt;
   }
   if (name == "slots") {
@@ -157,21 +157,21 @@ Literal Literals::get(const std::string& name, CoreType core_type) {
   return literal;
 }
 
-Result<std::string> facts_of(const Machine& machine, const MetricOptions& options) try {
-  const machine::System& system = machine::System::of(machine);
-  auto literals = Literals::make(system, options);
-  if (!literals) return std::move(literals).error();
-  std::string facts;
-  for (const std::string_view name : syntax::split(literal_names, " ")) {
-    if (name == "slots" && system.cores().size() > 1) continue;  // Each core type has its own
-    const Literal literal = literals->get(std::string(name), nullptr);
-    if (!literal.value || literal.assumed) continue;
-    facts.append(facts.empty() ? "" : ",").append(name).append("=");
-    facts += std::to_string(std::llround(*literal.value));
-  }
-  return facts;
-} catch (const machine::ReadFailure& failure) {
-  return failure.error;
+Result<std::string> facts_of(const Machine& machine, const MetricOptions& options) {
+  return os::catch_read_failure([&]() -> Result<std::string> {
+    const machine::System& system = machine::System::of(machine);
+    auto literals = Literals::make(system, options);
+    if (!literals) return std::move(literals).error();
+    std::string facts;
+    for (const std::string_view name : syntax::split(literal_names, " ")) {
+      if (name == "slots" && system.cores().size() > 1) continue;  // Each core type has its own
+      const Literal literal = literals->get(std::string(name), nullptr);
+      if (!literal.value || literal.assumed) continue;
+      facts.append(facts.empty() ? "" : ",").append(name).append("=");
+      facts += std::to_string(std::llround(*literal.value));
+    }
+    return facts;
+  });
 }
 
 std::optional<double> instance_count(const machine::System& system, bool of_cores) {
@@ -185,7 +185,7 @@ std::optional<double> instance_count(const machine::System& system, bool of_core
 std::optional<bool> cpu_is(const machine::System& system, CoreType core_type, std::string_view id) {
   std::string own = system.cpu();
   if (core_type != nullptr && system.arch() == catalog::Arch::arm64) {
-    own = machine::arm64_id(system.sysfs(), core_type->blank().cpus);
+    own = os::arm64_id(system.sysfs(), core_type->blank().cpus);
   }
   const auto arch = catalog::arch_of_id(own);
   if (!arch) return std::nullopt;

@@ -6,9 +6,10 @@
 #include <algorithm>
 
 #include "lib/encode/events.hpp"
-#include "lib/machine/files.hpp"
 #include "lib/metric/compiler.hpp"
 #include "lib/metric/events.hpp"
+#include "lib/metric/facts.hpp"
+#include "lib/os/files.hpp"
 
 namespace pmucat {
 namespace metric {
@@ -117,33 +118,33 @@ bool PlanState::is_other_event(std::size_t position, std::string_view name) cons
 
 }  // namespace metric
 
-Result<MetricPlan> MetricPlan::make(const Machine& machine, std::string_view names, const MetricOptions& options) try {
-  auto compiled = metric::compile_metrics(machine, names, options);
-  if (!compiled) return std::move(compiled).error();
-  auto state = std::make_shared<metric::PlanState>(metric::PlanState{machine, *std::move(compiled)});
-  metric::Program& program = state->program;
-  metric::refuse_unencodable(program);
-  if (auto usable = metric::check_metrics(program); !usable) return std::move(usable).error();
+Result<MetricPlan> MetricPlan::make(const Machine& machine, std::string_view names, const MetricOptions& options) {
+  return os::catch_read_failure([&]() -> Result<MetricPlan> {
+    auto compiled = metric::compile_metrics(machine, names, options);
+    if (!compiled) return std::move(compiled).error();
+    auto state = std::make_shared<metric::PlanState>(metric::PlanState{machine, *std::move(compiled)});
+    metric::Program& program = state->program;
+    metric::refuse_unencodable(program);
+    if (auto usable = metric::check_metrics(program); !usable) return std::move(usable).error();
 
-  metric::Wanted request{.options = {.fit = options.fit}};
-  if (const auto smt = metric::Literals::make(machine::System::of(machine), options)->given("smt_on")) {
-    request.options.fit.smt = *smt != 0;
-  }
-  for (std::size_t i = 0; i < program.metrics.size(); ++i) {
-    if (program.metrics[i].error) continue;
-    for (const metric::Index part : program.compiled[i].parts) request.add(program, part);
-  }
-  for (const metric::Part& part : program.parts) state->positions.emplace_back(part.inputs.size(), metric::nowhere);
-  if (request.events.empty()) return MetricPlan(std::move(state));
+    metric::Wanted request{.options = {.fit = options.fit}};
+    if (const auto smt = metric::Literals::make(machine::System::of(machine), options)->given("smt_on")) {
+      request.options.fit.smt = *smt != 0;
+    }
+    for (std::size_t i = 0; i < program.metrics.size(); ++i) {
+      if (program.metrics[i].error) continue;
+      for (const metric::Index part : program.compiled[i].parts) request.add(program, part);
+    }
+    for (const metric::Part& part : program.parts) state->positions.emplace_back(part.inputs.size(), metric::nowhere);
+    if (request.events.empty()) return MetricPlan(std::move(state));
 
-  const auto planned = plan(Events::join(request.events).value(), request.options);
-  if (!planned) return Error{planned.error().code, planned.error().message};
-  metric::refuse_unplanned(*planned, request, program);
-  if (auto usable = metric::check_metrics(program); !usable) return std::move(usable).error();
-  metric::keep_plan(*planned, request, *state);
-  return MetricPlan(std::move(state));
-} catch (const machine::ReadFailure& failure) {
-  return failure.error;
+    const auto planned = plan(Events::join(request.events).value(), request.options);
+    if (!planned) return Error{planned.error().code, planned.error().message};
+    metric::refuse_unplanned(*planned, request, program);
+    if (auto usable = metric::check_metrics(program); !usable) return std::move(usable).error();
+    metric::keep_plan(*planned, request, *state);
+    return MetricPlan(std::move(state));
+  });
 }
 
 std::span<const Metric> MetricPlan::metrics() const noexcept { return state_->program.metrics; }
@@ -176,6 +177,14 @@ MetricValue MetricPlan::evaluate(std::size_t index, std::span<const Reading> rea
     }
     return tally.total();
   });
+}
+
+std::vector<std::string_view> metric::needed_times(const MetricPlan& plan) {
+  std::vector<std::string_view> times;
+  for (const metric::Input& input : metric::PlanState::of(plan).program.inputs) {
+    if (input.is_time() && !input.fallback) times.emplace_back(input.text);
+  }
+  return times;
 }
 
 }  // namespace pmucat

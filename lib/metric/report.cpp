@@ -3,10 +3,10 @@
 #include <cmath>
 
 #include "catalog/name.hpp"
-#include "lib/machine/files.hpp"
 #include "lib/metric/compiler.hpp"
 #include "lib/metric/count_rows.hpp"
 #include "lib/metric/events.hpp"
+#include "lib/os/files.hpp"
 
 namespace pmucat {
 namespace metric {
@@ -240,22 +240,26 @@ Result<MetricReport> evaluate_file(const Machine& machine, std::string_view name
 }
 
 }  // namespace
+
+Result<MetricReport> evaluate_counts(const Machine& machine, std::string_view names, CountLines counts,
+                                     const MetricOptions& options) {
+  return os::catch_read_failure([&] { return evaluate_file(machine, names, std::move(counts), options); });
+}
+
 }  // namespace metric
 
 Result<MetricReport> evaluate_metrics(const Machine& machine, std::string_view names, std::string_view counts,
-                                      const MetricOptions& options) try {
+                                      const MetricOptions& options) {
   auto file = metric::parse_counts(counts);
   if (!file) return std::move(file).error();
   MachineOptions wanted = machine::System::of(machine).options();
   if (file->cpu_id.empty() || file->cpu_id == machine.cpu() || !wanted.cpu.empty() || !wanted.sysfs.empty()) {
-    return metric::evaluate_file(machine, names, *std::move(file), options);
+    return metric::evaluate_counts(machine, names, *std::move(file), options);
   }
   wanted.cpu = file->cpu_id;
   const auto counted_on = Machine::open(wanted);
   if (!counted_on) return Error{Code::bad_file, "the cpu_id of the counts: " + counted_on.error().message};
-  return metric::evaluate_file(*counted_on, names, *std::move(file), options);
-} catch (const machine::ReadFailure& failure) {
-  return failure.error;
+  return metric::evaluate_counts(*counted_on, names, *std::move(file), options);
 }
 
 }  // namespace pmucat

@@ -35,7 +35,6 @@ py::object encoding_object(const EncodingHandle& handle) {
       .add("canonical", canonical(handle.encoding(), events.part(encoding.label)))
       .add("label", events.part(encoding.label))
       .add_members(encoding)
-      .add("config4", encoding.config4)
       .add("offset", span.offset)
       .add("length", span.length)
       .make("Encoding");

@@ -1,10 +1,10 @@
-#include "lib/read/arm_events.hpp"
+#include "lib/read/host.hpp"
 
 #include <pmucat/detail/arm_events.hpp>
 
 #include <string>
 
-#include "lib/read/host.hpp"
+#include "lib/os/kernel.hpp"
 
 namespace pmucat::reading {
 namespace {
@@ -17,9 +17,9 @@ constexpr bool is_arm64 = false;
 
 /// Every PMUv3 has `cpu_cycles`. Without it, the folder is another kind of PMU's, and says nothing of these events.
 Result<bool> leaves_out(const std::string& pmu, std::string_view alias) {
-  auto is_pmuv3 = pmu_has_file(pmu, "events/cpu_cycles");
+  auto is_pmuv3 = os::pmu_has_file(pmu, "events/cpu_cycles");
   if (!is_pmuv3 || !*is_pmuv3) return is_pmuv3;
-  const auto listed = pmu_has_file(pmu, "events/" + std::string(alias));
+  const auto listed = os::pmu_has_file(pmu, "events/" + std::string(alias));
   if (!listed) return listed.error();
   return !*listed;
 }
@@ -33,11 +33,11 @@ Result<void> check_arm_event(const Encoding& encoding) {
 
   // A raw code may go to any of the core PMUs.
   std::string lacking;
-  const auto pmus = pmu_names();
+  const auto pmus = os::core_pmu_names();
   if (!pmus) return pmus.error();
   for (const std::string& pmu : *pmus) {
     if (!pmu.starts_with("armv")) continue;
-    const auto type = type_of_pmu(pmu);
+    const auto type = os::type_of_pmu(pmu);
     if (!type) return type.error();
     if (encoding.type != PERF_TYPE_RAW && *type != encoding.type) continue;
     const auto left_out = leaves_out(pmu, alias);

@@ -34,8 +34,7 @@ Encoding encoding_from(const AttrBytes& given) {
       .pinned = attr.pinned != 0,
       .exclusive = attr.exclusive != 0,
   };
-  std::memcpy(&encoding.config[3], given.bytes + config3_at, sizeof(std::uint64_t));
-  std::memcpy(&encoding.config4, given.bytes + config3_at + sizeof(std::uint64_t), sizeof(std::uint64_t));
+  std::memcpy(&encoding.config[3], given.bytes + config3_at, 2 * sizeof(std::uint64_t));
   return encoding;
 }
 

@@ -3,7 +3,7 @@
 #include <cerrno>
 #include <cstring>
 
-#include "lib/read/host.hpp"
+#include "lib/os/kernel.hpp"
 #include "lib/read/state.hpp"
 
 namespace pmucat {
@@ -26,7 +26,7 @@ Error mapping_failure(int number) {
 
 Error why_page_is_unusable([[maybe_unused]] const volatile perf_event_mmap_page& page) {
 #if defined(__aarch64__)
-  if (reading::kernel_setting("perf_user_access") == 0) {
+  if (os::kernel_setting("perf_user_access") == 0) {
     return {Code::permission, "kernel.perf_user_access is 0; run 'sysctl kernel.perf_user_access=1'"};
   }
   if (!page.cap_user_rdpmc) {
@@ -37,7 +37,7 @@ Error why_page_is_unusable([[maybe_unused]] const volatile perf_event_mmap_page&
     return {Code::permission, "rdpmc is off; write 1 to /sys/bus/event_source/devices/cpu*/rdpmc and open it again"};
   }
 #elif defined(__riscv)
-  if (const auto access = reading::kernel_setting("perf_user_access"); access && *access != 1) {
+  if (const auto access = os::kernel_setting("perf_user_access"); access && *access != 1) {
     return {Code::permission, "kernel.perf_user_access is " + std::to_string(*access) +
                                   "; run 'sysctl kernel.perf_user_access=1' and open it again"};
   }

@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <string>
 
-#include "lib/read/host.hpp"
+#include "lib/os/kernel.hpp"
 
 #if __has_include(<sys/rseq.h>)
 #include <sys/rseq.h>
@@ -170,16 +170,6 @@ bool read_register(volatile struct rseq&, const volatile perf_event_mmap_page&, 
 
 #endif
 
-/// The list of CPUs in a file; empty if it cannot be read.
-[[maybe_unused]] std::string cpus_in_file(const std::string& path) {
-  char list[256] = "";
-  if (std::FILE* file = std::fopen(path.c_str(), "re")) {
-    if (std::fgets(list, sizeof list, file) == nullptr) list[0] = '\0';
-    std::fclose(file);
-  }
-  return list;
-}
-
 }  // namespace
 
 bool reads_need_guard() {
@@ -187,14 +177,15 @@ bool reads_need_guard() {
   return true;
 #else
   // Only a CPU with one core type has a PMU named `cpu`.
-  if (const auto plain = pmu_has_file("cpu", "type"); plain && *plain) return false;
+  if (const auto plain = os::pmu_has_file("cpu", "type"); plain && *plain) return false;
   // CPUs that are offline count too, since they may come back.
-  const std::string present = cpus_in_file("/sys/devices/system/cpu/present");
+  const auto present = os::read_text("/sys/devices/system/cpu/present");
   const auto has_every_cpu = [&](const std::string& pmu) {
-    return cpus_in_file(devices_folder + pmu + "/cpus") == present;
+    const auto cpus = os::read_text(os::pmu_folder(pmu) + "/cpus");
+    return cpus && *cpus == *present;
   };
-  const auto pmus = pmu_names();
-  return present.empty() || !pmus || std::ranges::none_of(*pmus, has_every_cpu);
+  const auto pmus = os::core_pmu_names();
+  return !present || !pmus || std::ranges::none_of(*pmus, has_every_cpu);
 #endif
 }
 

@@ -1,11 +1,10 @@
-#include <sys/syscall.h>
 #include <unistd.h>
 #include <pmucat/group.hpp>
 
 #include <cerrno>
 
 #include "lib/encode/levels.hpp"
-#include "lib/read/arm_events.hpp"
+#include "lib/os/kernel.hpp"
 #include "lib/read/host.hpp"
 #include "lib/read/open_error.hpp"
 
@@ -52,13 +51,12 @@ int open_as_given(const Encoding& encoding, const CounterTarget& target) {
   attr.enable_on_exec = target.leader < 0 && target.enable_on_exec;
   attr.inherit = target.inherit;
   const bool in_cgroup = target.cgroup >= 0;
-  const long fd = syscall(SYS_perf_event_open, &attr, in_cgroup ? target.cgroup : target.pid, target.cpu, target.leader,
-                          PERF_FLAG_FD_CLOEXEC | (in_cgroup ? PERF_FLAG_PID_CGROUP : 0));
-  return fd < 0 ? -errno : static_cast<int>(fd);
+  return os::perf_event_open(&attr, in_cgroup ? target.cgroup : target.pid, target.cpu, target.leader,
+                             in_cgroup ? PERF_FLAG_PID_CGROUP : 0);
 }
 
-/// The same, but leaves guests out if the PMU demands it and the event does not say. Apple's PMU does, and any that is
-/// lent to a running guest.
+/// Opens the event, and leaves guests out if the PMU demands it and the event does not say. Apple's PMU does, and any
+/// that is lent to a running guest.
 int try_open(Encoding encoding, const CounterTarget& target) {
   const int fd = open_as_given(encoding, target);
   if (fd != -EOPNOTSUPP || encoding.modes_named || encoding.exclude_guest || encoding.exclude_host) return fd;

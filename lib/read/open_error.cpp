@@ -1,7 +1,6 @@
 #include "lib/read/open_error.hpp"
 
 #include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 #include <pmucat/detail/system_error.hpp>
 
@@ -10,7 +9,7 @@
 #include <cstring>
 
 #include "lib/encode/levels.hpp"
-#include "lib/read/host.hpp"
+#include "lib/os/kernel.hpp"
 
 namespace pmucat::reading {
 namespace {
@@ -18,9 +17,8 @@ namespace {
 /// A kernel that sees the call fails it with EFAULT for a null attr, or at Debian's level of 3 with EACCES.
 bool is_stopped_by_seccomp() {
   if (prctl(PR_GET_SECCOMP) <= 0) return false;
-  syscall(SYS_perf_event_open, nullptr, 0, -1, -1, 0);
-  const int number = errno;
-  return number != EFAULT && (number != EACCES || kernel_setting("perf_event_paranoid").value_or(0) < 3);
+  const int number = -os::perf_event_open(nullptr, 0, -1, -1);
+  return number != EFAULT && (number != EACCES || os::kernel_setting("perf_event_paranoid").value_or(0) < 3);
 }
 
 bool is_kernel_breakpoint(const Encoding& encoding) {
@@ -31,7 +29,7 @@ bool is_kernel_breakpoint(const Encoding& encoding) {
 bool counts_sibling_thread(const Encoding& encoding) {
   constexpr std::uint64_t any_thread = 1U << 21;
   if (encoding.type != PERF_TYPE_RAW || (encoding.config[0] & any_thread) == 0) return false;
-  const auto has_field = pmu_has_file("cpu", "format/any");
+  const auto has_field = os::pmu_has_file("cpu", "format/any");
   return has_field && *has_field;
 }
 
@@ -39,7 +37,7 @@ std::string permission_cause(const Encoding& encoding, const CounterTarget& targ
   if (is_kernel_breakpoint(encoding)) return "a breakpoint on a kernel address needs CAP_SYS_ADMIN; run as root";
   const bool any_thread = counts_sibling_thread(encoding);
   const long needed = target.pid == -1 || any_thread ? 0 : (encoding.exclude_kernel ? 2 : 1);
-  const auto level = kernel_setting("perf_event_paranoid");
+  const auto level = os::kernel_setting("perf_event_paranoid");
   if (!level) return "permission denied, and kernel.perf_event_paranoid is unreadable; run with CAP_PERFMON";
   const std::string setting = "kernel.perf_event_paranoid is " + std::to_string(*level);
   if (*level <= needed) {
@@ -81,7 +79,7 @@ Error classify_open_failure(const Encoding& encoding, const CounterTarget& targe
             "(Docker: --cap-add PERFMON, or --security-opt seccomp=unconfined)"};
   }
   if (encoding.core && (refused || denied)) {
-    const auto cores = core_pmu_types();
+    const auto cores = os::core_pmu_names();
     if (!cores) return cores.error();
     if (cores->empty()) {
       return {Code::pmu_absent,

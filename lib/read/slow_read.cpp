@@ -46,7 +46,7 @@ int read_counters(const State& state, std::size_t first, std::span<std::uint64_t
   return PMUCAT_OK;
 }
 
-/// The same from registers. Gives false if any of the counters needs the kernel.
+/// Reads the values from registers. Gives false if any of the counters needs the kernel.
 bool read_registers(const State& state, std::size_t first, std::span<std::uint64_t> values) {
   if (state.rseq_area == nullptr) return false;
   for (std::size_t i = 0; i < values.size(); ++i) {

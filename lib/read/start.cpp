@@ -5,7 +5,7 @@
 #include <cstring>
 #include <new>
 
-#include "lib/read/host.hpp"
+#include "lib/os/kernel.hpp"
 #include "lib/read/open_error.hpp"
 #include "lib/read/plan.hpp"
 
@@ -49,7 +49,7 @@ std::string names_in(const State& state, const KernelGroup& group) {
 bool is_kernel_only([[maybe_unused]] const Encoding& encoding) {
 #ifdef __riscv
   if (encoding.type == PERF_TYPE_HARDWARE) return false;
-  return encoding.config[0] >> 63 != 0 || (encoding.config[0] <= 1 && kernel_setting("perf_user_access") != 1);
+  return encoding.config[0] >> 63 != 0 || (encoding.config[0] <= 1 && os::kernel_setting("perf_user_access") != 1);
 #else
   return false;
 #endif

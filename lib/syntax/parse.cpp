@@ -193,8 +193,6 @@ constexpr auto event_list = -x3::lit("\xef\xbb\xbf") >> blanks >> (item % comma)
 
 constexpr auto only_terms = term_list >> (x3::eoi | missing("',' or the end"));
 
-constexpr auto only_links = *(separator(':') >> name >> -(symbol('=') >> value)) >> x3::eoi;
-
 constexpr auto bare_term = (name | missing("a term")) >> -(equals >> value);
 constexpr auto bare_terms = bare_term % (comma | (run<blank_set, 1> >> &run<name_set, 1>));
 constexpr auto bare_event = blanks >> mark<&Recorder::begin_event> >> mark<&Recorder::end_chain> >> bare_terms >>
@@ -242,11 +240,6 @@ Result<void> EventList::parse(std::string_view text) { return parse_with(grammar
 
 [[gnu::cold]] Result<void> EventList::parse_terms(std::string_view text) {
   return parse_with(grammar::only_terms, *this, text);
-}
-
-bool EventList::parse_links(std::string_view text) {
-  Recorder recorder{.list = *this, .text = text, .has_braces = false};
-  return matches(grammar::only_links, recorder);
 }
 
 Result<void> EventList::parse_bare(std::string_view text) { return parse_with(grammar::bare_event, *this, text); }

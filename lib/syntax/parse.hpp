@@ -8,6 +8,8 @@
 #include <span>
 #include <string_view>
 
+#include "lib/syntax/letters.hpp"
+
 namespace pmucat::syntax {
 
 /// `key` or `key=value`. Both point into the string that was parsed.
@@ -31,11 +33,6 @@ using Words = std::span<const Word>;
   return {words.front().key.begin(), words.back().text().end()};
 }
 [[nodiscard]] inline Span span_of(Words words) { return {words.front().offset, text_of(words).size()}; }
-
-/// Whether a word could be perf's modifiers, such as `upp`.
-[[nodiscard]] inline bool is_perf_letters(std::string_view word) {
-  return !word.empty() && word.find_first_not_of("ukhIGHpPSDWebRX") == std::string_view::npos;
-}
 
 /// `[prefix::]chain[/terms/suffix]`, where a chain is words with `.` or `:` between them.
 struct Event {
@@ -68,9 +65,6 @@ class EventList {
   /// Takes terms with no PMU before them, which may also stand apart by blanks, then modifiers: `0x1b7 0x10001:u`.
   /// They become one event with no chain.
   Result<void> parse_bare(std::string_view text);
-
-  /// Takes the end of a chain, `:u:c=1`, if it has no blanks or dots, and gives only its words.
-  [[nodiscard]] bool parse_links(std::string_view text);
 
   [[nodiscard]] Words words() const { return {words_.data(), words_.size()}; }
   [[nodiscard]] std::size_t item_count() const { return items_.size(); }

@@ -7,7 +7,6 @@
 
 #include "catalog/cpu.hpp"
 #include "catalog/text.hpp"
-#include "codegen/tables/extra_events.hpp"
 #include "codegen/tables/layout.hpp"
 #include "codegen/tables/map_file.hpp"
 #include "codegen/tables/metrics.hpp"

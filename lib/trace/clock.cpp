@@ -9,6 +9,7 @@
 #include <ctime>
 #include <limits>
 #include <string_view>
+#include "lib/os/files.hpp"
 
 namespace pmucat::trace {
 namespace {
@@ -58,13 +59,8 @@ std::uint64_t time_namespace() {
 
 // The kernel tests the counter, and keeps its own time by it only while it passes.
 bool ticks_are_steady() {
-  const int file = open("/sys/devices/system/clocksource/clocksource0/current_clocksource", O_RDONLY | O_CLOEXEC);
-  if (file < 0) return false;
-  std::array<char, 32> text{};
-  const ssize_t size = read(file, text.data(), text.size());
-  close(file);
-  const std::string_view source(text.data(), std::max<ssize_t>(size, 0));
-  return source == "tsc\n" || source == "arch_sys_counter\n";
+  const auto source = os::read_text("/sys/devices/system/clocksource/clocksource0/current_clocksource");
+  return source && (*source == "tsc" || *source == "arch_sys_counter");
 }
 
 Clock::Sample Clock::sample() {

@@ -40,10 +40,10 @@ class CpuWide : public testing::Test {
 
   [[nodiscard]] Encoding instance(std::string_view pmu, std::size_t leader_index) const {
     return {.type = PERF_TYPE_SOFTWARE,
-            .leader_index = leader_index,
             .cpu_wide = true,
             .pmu = pmu,
             .cpus = first_cpu,
+            .leader_index = leader_index,
             .span = {0, 1}};
   }
 
@@ -55,7 +55,7 @@ class CpuWide : public testing::Test {
 TEST_F(CpuWide, SumsInstancesOnTheirCpusAndCountsAnEventThatTheyShareOnce) {
   const auto clock = [](std::size_t leader_index) {
     return Encoding{
-        .type = PERF_TYPE_SOFTWARE, .leader_index = leader_index, .pmu = "software", .span = {1, 1}, .event_index = 1};
+        .type = PERF_TYPE_SOFTWARE, .pmu = "software", .leader_index = leader_index, .event_index = 1, .span = {1, 1}};
   };
   expect_clocks({instance("box_0", 0), clock(0), instance("box_1", 2), clock(2)}, "", {2, 1});
 }
@@ -71,7 +71,7 @@ TEST_F(CpuWide, AllMeansEachOnlineCpuUnlessTheEventNamesSome) {
   const std::string list = first_cpu + ",8191";
   const Encoding everywhere{.type = PERF_TYPE_SOFTWARE};
   const Encoding on_one{.type = PERF_TYPE_SOFTWARE, .cpu = online.front(), .leader_index = 1, .event_index = 1};
-  const Encoding on_list{.type = PERF_TYPE_SOFTWARE, .leader_index = 2, .event_index = 2, .cpu_list = list};
+  const Encoding on_list{.type = PERF_TYPE_SOFTWARE, .cpu_list = list, .leader_index = 2, .event_index = 2};
   expect_clocks({everywhere, on_one, on_list}, " ALL ", {online.size(), 1, 1});
   expect_clocks({everywhere}, first_cpu + ", " + first_cpu, {1});
 }
@@ -123,9 +123,9 @@ TEST_F(CpuWide, APmuCountsOnThoseOfItsOwnCpusThatStandForTheOnesAskedFor) {
 }
 
 TEST_F(CpuWide, AliasesThatFollowThreadsOnSeveralCpusAreNotScaled) {
-  const std::string all = machine::to_string(online_cpus().value());
+  const std::string all = os::to_string(online_cpus().value());
   const auto alias = [&](std::string_view name, std::size_t leader_index) {
-    return Encoding{.type = PERF_TYPE_SOFTWARE, .leader_index = leader_index, .name = name, .cpu_list = all};
+    return Encoding{.type = PERF_TYPE_SOFTWARE, .cpu_list = all, .name = name, .leader_index = leader_index};
   };
   Counters counters = Counters::open(host, std::vector{alias("a", 0), alias("b", 1)}, "").value();
   counters.start().value();

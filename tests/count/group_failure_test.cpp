@@ -1,5 +1,5 @@
 // What is said of a group that did not run.
-#include "lib/count/group_failure.hpp"
+#include "lib/count/kernel_group.hpp"
 
 #include <pmucat/fit.hpp>
 

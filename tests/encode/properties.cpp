@@ -62,8 +62,7 @@ TEST(Properties, ACanonicalStringKeepsItsMeaningInLibpfmsDialect) {
   }
 }
 
-// A blank before the string keeps it off the short cut.
-TEST(Properties, EveryShortCutAgreesWithTheParser) {
+TEST(Properties, EncodeAgreesWithEncodeAllAndABlankChangesNothing) {
   std::mt19937 random(4);
   constexpr std::array suffixes = {"",       ":u",   ":kppD", ":e",           ":I",     ":pppp", ":i",      ":u:c=1:i",
                                    ":c=2:e", ":e:i", ":u:e",  ":k=0:u=0:h=0", ":S:t=1", ":c1",   ":cpu=1:D"};
@@ -198,8 +197,8 @@ void expect_whole_or_refused(const Machine& machine, const std::string& pmu, con
   ASSERT_EQ(encoding.has_value(), static_cast<int>(std::bit_width(value)) <= std::popcount(mask))
       << machine.model() << ' ' << text;
   if (!encoding) return;
-  EXPECT_EQ(gather(machine::words_of(*encoding)[word], mask), value) << text;
-  EXPECT_EQ(machine::words_of(*encoding)[word] & ~mask, 0U) << text;
+  EXPECT_EQ(gather(encoding->config[word], mask), value) << text;
+  EXPECT_EQ(encoding->config[word] & ~mask, 0U) << text;
 }
 
 TEST(Properties, NoAcceptedValueIsTruncated) {

@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "lib/machine/cpu_id.hpp"
+#include "lib/os/cpu_id.hpp"
 #include "tests/fuzz/round_trip.hpp"
 
 namespace {
@@ -45,8 +45,8 @@ struct Tree {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static const Tree tree;
   std::string_view rest(reinterpret_cast<const char*>(data), size);
-  std::ignore = pmucat::machine::cpuinfo_id(rest);
-  std::ignore = pmucat::machine::s390_id(rest, rest);
+  std::ignore = pmucat::os::cpuinfo_id(rest);
+  std::ignore = pmucat::os::s390_id(rest, rest);
   for (const char* file : files) {
     const std::string_view content = rest.substr(0, rest.find('|'));
     rest.remove_prefix(std::min(content.size() + 1, rest.size()));

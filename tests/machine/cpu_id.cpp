@@ -1,4 +1,4 @@
-#include "lib/machine/cpu_id.hpp"
+#include "lib/os/cpu_id.hpp"
 
 #include "tests/support/encodings.hpp"
 #include "tests/support/fake_sysfs.hpp"
@@ -7,27 +7,26 @@ namespace pmucat::test {
 namespace {
 
 TEST(CpuId, AddsX86sExtendedFamilyAndModel) {
-  EXPECT_EQ(machine::x86_id("GenuineIntel", 0x50654), "GenuineIntel-6-55-4");
-  EXPECT_EQ(machine::x86_id("AuthenticAMD", 0xa10f11), "AuthenticAMD-25-11-1");
-  EXPECT_EQ(machine::x86_id("GenuineIntel", 0x10543), "GenuineIntel-5-4-3");
+  EXPECT_EQ(os::x86_id("GenuineIntel", 0x50654), "GenuineIntel-6-55-4");
+  EXPECT_EQ(os::x86_id("AuthenticAMD", 0xa10f11), "AuthenticAMD-25-11-1");
+  EXPECT_EQ(os::x86_id("GenuineIntel", 0x10543), "GenuineIntel-5-4-3");
 }
 
 TEST(CpuId, ComesFromCpuinfoOnPowerAndRiscV) {
-  EXPECT_EQ(model(machine::cpuinfo_id("cpu\t\t: POWER10 (architected)\nrevision\t: 2.0 (pvr 0080 0200)\n")).model(),
+  EXPECT_EQ(model(os::cpuinfo_id("cpu\t\t: POWER10 (architected)\nrevision\t: 2.0 (pvr 0080 0200)\n")).model(),
             "power10");
-  EXPECT_EQ(
-      machine::cpuinfo_id("hart\t: 1\nmvendorid\t: 0x489\nmarchid\t\t: 0x8000000000000007\nmimpid\t\t: 0x20181004\n"),
-      "0x489-0x8000000000000007-0x20181004");
-  EXPECT_EQ(machine::cpuinfo_id("processor : 0\n"), "");
+  EXPECT_EQ(os::cpuinfo_id("hart\t: 1\nmvendorid\t: 0x489\nmarchid\t\t: 0x8000000000000007\nmimpid\t\t: 0x20181004\n"),
+            "0x489-0x8000000000000007-0x20181004");
+  EXPECT_EQ(os::cpuinfo_id("processor : 0\n"), "");
 }
 
 TEST(CpuId, ComesFromSysinfoOnS390) {
   constexpr std::string_view sysinfo =
       "Manufacturer:         IBM\nType:                 3931\nModel:                704              A01\nModel "
       "Capacity:       704 1\n";
-  EXPECT_EQ(machine::s390_id(sysinfo, "VM: z/VM\nCPU-MF: Counter facility: version=3.7 authorization=002f\n"),
+  EXPECT_EQ(os::s390_id(sysinfo, "VM: z/VM\nCPU-MF: Counter facility: version=3.7 authorization=002f\n"),
             "IBM,3931,704,A01,3.7,002f");
-  EXPECT_EQ(machine::s390_id(sysinfo, ""), "IBM,3931,704,A01");
+  EXPECT_EQ(os::s390_id(sysinfo, ""), "IBM,3931,704,A01");
 }
 
 TEST(CpuId, OfThisHostAgreesWithTheKernels) {

@@ -97,7 +97,7 @@ TEST(Sysfs, ABadFileSpoilsOnlyTheEventsThatNeedIt) {
                    {"events/good", "event=0x3c\r"}});
   sysfs.intel_pmu("uncore_imc_0", 9, {{"type", "-1"}}).intel_pmu("uncore_cha_0", 10);
   const Machine machine = sysfs.open("skylakex");
-  expect_encodings(machine, {{"uops_issued.any,good,unc_cha_tor_inserts.ia", "4:0x10e, 4:0x3c, 10:0x3135"}});
+  expect_encodings(machine, {{"uops_issued.any,good,unc_cha_requests.reads", "4:0x10e, 4:0x3c, 10:0x350"}});
   for (const auto& [event, file] : std::initializer_list<Case>{{"uops_issued.stall_cycles", "cpu/format/cmask"},
                                                                {"good:c=1", "cpu/format/cmask"},
                                                                {"odd", "cpu/events/odd"},

@@ -13,7 +13,7 @@ started = threading.Event()
 def list_for_ever():
     while True:
         started.set()
-        pmucat.Machine(cpu="skylakex").list_events()
+        pmucat.Machine("skylakex").list_events()
 threading.Thread(target=list_for_ever, daemon=True).start()
 started.wait()
 """
@@ -32,7 +32,7 @@ class Processes(unittest.TestCase):
         done = run(BUSY_THREAD + """
 for _ in range(5):
     if os.fork() == 0:
-        os.write(1, b"%x " % pmucat.Machine(cpu="skylakex").encode("l2_rqsts.all_demand_miss").config)
+        os.write(1, b"%x " % pmucat.Machine("skylakex").encode("l2_rqsts.all_demand_miss").config[0])
         os._exit(0)
     os.wait()
 """)
@@ -41,7 +41,7 @@ for _ in range(5):
     def test_a_machine_cannot_be_pickled_in_any_protocol(self):
         for protocol in range(pickle.HIGHEST_PROTOCOL + 1):
             with self.assertRaises(TypeError):
-                pickle.dumps(pmucat.Machine(cpu="skylakex"), protocol)
+                pickle.dumps(pmucat.Machine("skylakex"), protocol)
 
 
 if __name__ == "__main__":

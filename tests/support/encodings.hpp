@@ -21,7 +21,6 @@ namespace pmucat::test {
   for (std::size_t word = 1; word < e.config.size(); ++word) {
     if (e.config[word] != 0) text << " c" << std::to_string(word) << '=' << e.config[word];
   }
-  if (e.config4 != 0) text << " c4=" << e.config4;
   if (e.sample_period != 0) text << (e.freq ? " freq=" : " period=") << std::dec << e.sample_period;
   if (e.bp_type != 0) text << " bp=" << std::dec << e.bp_type;
   if (e.precise_ip != 0) text << ' ' << std::string(e.precise_ip, 'p');

@@ -71,8 +71,7 @@ void print_c(const Answer& answer) {
     add(encoding.freq ? "sample_freq" : "sample_period", encoding.sample_period);
     for (const auto& [name, value] : attr_flags(encoding)) add(name, value);
     add("bp_type", encoding.bp_type);
-    for (std::size_t word = 1; word < config_names.size(); ++word)
-      add(config_names[word], config_word(encoding, word), true);
+    for (std::size_t word = 1; word < config_names.size(); ++word) add(config_names[word], encoding.config[word], true);
     fmt::print("{}}}\n", text);
   }
 }

@@ -49,13 +49,9 @@ struct NamedValue {
            {"percore", e.percore}}};
 }
 
-/// The same in words, with its label and its CPUs, each after ", ".
+/// What an encoding asks of its opener, in words, with its label and its CPUs, each after ", ".
 [[nodiscard]] std::string opener_text(const Encoding& encoding, std::string_view event);
 
 inline constexpr std::array<std::string_view, 5> config_names = {"config", "config1", "config2", "config3", "config4"};
-
-[[nodiscard]] inline std::uint64_t config_word(const Encoding& e, std::size_t word) {
-  return word < e.config.size() ? e.config[word] : e.config4;
-}
 
 }  // namespace pmucat::tools

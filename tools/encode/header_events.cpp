@@ -70,7 +70,7 @@ Result<void> check_fits_a_header(std::span<const Encoding> encodings) {
     if (encoding.cpu || !encoding.cpu_list.empty() || std::ranges::any_of(opener_flags(encoding), &NamedValue::value)) {
       return refusal("a header holds only attrs, and no field of one says :P, :S, :W, :b, :X, percore or cpu=");
     }
-    if ((encoding.config[3] | encoding.config4) != 0)
+    if ((encoding.config[3] | encoding.config[4]) != 0)
       return refusal("a header cannot set config3 or config4, which older kernel headers lack");
   }
   return {};

@@ -9,8 +9,7 @@ namespace {
 void add_attr(cli::JsonLine& json, const Encoding& encoding) {
   json.text("pmu", encoding.pmu);
   encoding.type ? json.integer("type", *encoding.type) : json.null("type");
-  for (std::size_t word = 0; word < config_names.size(); ++word)
-    json.hex(config_names[word], config_word(encoding, word));
+  for (std::size_t word = 0; word < config_names.size(); ++word) json.hex(config_names[word], encoding.config[word]);
   json.hex("sample_period", encoding.sample_period);
   for (const auto& [name, value] : attr_flags(encoding)) json.integer(name, value);
   json.integer("bp_type", encoding.bp_type).integer("leader_index", encoding.leader_index);

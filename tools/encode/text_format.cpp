@@ -16,8 +16,8 @@ std::string summary(const Encoding& encoding, std::size_t index, std::string_vie
   if (encoding.generic_type && !encoding.type)
     text = fmt::format("type {} with the PMU's type in bits 32-63", *encoding.generic_type);
   for (std::size_t word = 0; word < config_names.size(); ++word) {
-    if (word == 0 || config_word(encoding, word) != 0)
-      text += fmt::format(", {} {:#x}", config_names[word], config_word(encoding, word));
+    if (word == 0 || encoding.config[word] != 0)
+      text += fmt::format(", {} {:#x}", config_names[word], encoding.config[word]);
   }
   if (encoding.bp_type != 0) text += fmt::format(", bp_type {}", encoding.bp_type);
   if (encoding.sample_period != 0)
@@ -83,7 +83,7 @@ void draw_word(const Explanation& explanation, unsigned word, std::uint64_t valu
 
 void print_explanation(const Encoding& encoding) {
   const Explanation explanation = explain(encoding);
-  for (unsigned word = 0; word < config_names.size(); ++word) draw_word(explanation, word, config_word(encoding, word));
+  for (unsigned word = 0; word < config_names.size(); ++word) draw_word(explanation, word, encoding.config[word]);
   if (!explanation.model.empty()) {
     const std::string table =
         explanation.version.empty() ? explanation.model : explanation.model + ' ' + explanation.version;

@@ -5,7 +5,7 @@
 #include <charconv>
 #include <system_error>
 
-#include "lib/metric/times.hpp"
+#include "lib/metric/facts.hpp"
 #include "tools/cli/diagnostic.hpp"
 #include "tools/cli/inputs.hpp"
 #include "tools/cli/machine_flags.hpp"
@@ -23,7 +23,7 @@ constexpr const char* examples = R"(Examples:
 
 Exit status: 0 if every metric is answered or there is a plan, 1 if one is refused, 2 for a wrong call or a bad file.)";
 
-struct Request {
+struct Call {
   std::string names;
   std::string format = "text";
   MetricOptions options;
@@ -37,7 +37,7 @@ int fail(const Error& error, int status = cli::wrong_call) {
 }
 
 /// Prints the notes and refusals, unless the JSON has them. Returns the exit status.
-int report_trouble(std::span<const Metric> metrics, const Request& request) {
+int report_trouble(std::span<const Metric> metrics, const Call& request) {
   if (!request.json()) print_metric_notes(tool, metrics);
   int status = 0;
   for (const Metric& metric : metrics) {
@@ -48,7 +48,7 @@ int report_trouble(std::span<const Metric> metrics, const Request& request) {
   return status;
 }
 
-int list(const Machine& machine, std::span<const std::string> words, const Request& request) {
+int list(const Machine& machine, std::span<const std::string> words, const Call& request) {
   const auto metrics = list_metrics(machine, words);
   if (!metrics) return fail(metrics.error());
   if (metrics->empty()) return fail({Code::unknown_metric, "no metric matches"}, 1);
@@ -68,7 +68,7 @@ std::vector<std::string> runs_with_times(const MetricPlan& plan) {
   return runs;
 }
 
-int show(const Machine& machine, const Request& request) {
+int show(const Machine& machine, const Call& request) {
   const auto metrics = find_metrics(machine, request.names, request.options);
   if (!metrics) return fail(metrics.error());
   if (request.json()) {
@@ -85,7 +85,7 @@ int show(const Machine& machine, const Request& request) {
   return status != 0 ? status : report_trouble(plan->metrics(), request);
 }
 
-int print_plan(const Machine& machine, const Request& request) {
+int print_plan(const Machine& machine, const Call& request) {
   const auto plan = MetricPlan::make(machine, request.names, request.options);
   if (!plan) {
     const Code code = plan.error().code;
@@ -134,7 +134,7 @@ void print_row(const MetricReport& report, const MetricRow& row, bool json) {
   }
 }
 
-int evaluate(const Machine& machine, std::span<const std::string> paths, const Request& request) {
+int evaluate(const Machine& machine, std::span<const std::string> paths, const Call& request) {
   const auto counts = read_counts(paths);
   if (!counts) return fail(counts.error());
   const auto report = evaluate_metrics(machine, request.names, *counts, request.options);
@@ -146,7 +146,7 @@ int evaluate(const Machine& machine, std::span<const std::string> paths, const R
 
 int run(int argc, char** argv) {
   cli::CommandLine command_line(tool, "Lists metrics, plans their events, and works out their values.", examples);
-  Request request;
+  Call request;
   std::vector<std::string> words;
   std::vector<std::string> counts;
   std::vector<std::string> settings;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "lib/metric/counts.hpp"
 #include "tools/cli/diagnostic.hpp"
 #include "tools/metric/values.hpp"
 #include "tools/report/failure.hpp"
@@ -11,25 +12,17 @@
 namespace pmucat::report_tool {
 namespace {
 
-/// In the JSON of pmu-stat, with the stage as the place. No event that a formula can name has a quote.
-std::string count_line(std::size_t place, std::string_view event, std::string_view unit, double count) {
-  const auto plain = [](std::string_view text) {
-    std::string result = cli::printable(text);
-    std::ranges::replace(result, '"', '?');
-    return result;
-  };
-  return fmt::format("{{\"thread\":\"{}\",\"event\":\"{}\",\"unit\":\"{}\",\"value\":{}}}\n", place, plain(event),
-                     plain(unit), count);
-}
-
-/// `evaluate_metrics` finds a formula's events among the counts under any of their names, which a plan does not.
-std::string counts_text(const Names& names, std::size_t setup, const Sums& sums, std::size_t place) {
-  std::string text = count_line(place, "duration_time", "ns", static_cast<double>(sums.elapsed));
+/// Adds a stage's counts, with its number as their place. A formula's events are found there under any of their names.
+void add_counts(const Names& names, std::size_t setup, const Sums& sums, std::size_t stage,
+                metric::CountLines& counts) {
+  const std::string place = std::to_string(stage);
+  counts.lines.push_back(
+      {.event = "duration_time", .count = static_cast<double>(sums.elapsed), .unit = "ns", .place = place});
   for (std::size_t i = 0; i < sums.counts.size(); ++i) {
     const Counter& counter = names.counters[names.setups[setup].counters[i]];
-    text += count_line(place, counter.event, counter.unit, static_cast<double>(sums.counts[i]) * counter.scale);
+    const double count = static_cast<double>(sums.counts[i]) * counter.scale;
+    counts.lines.push_back({.event = counter.event, .count = count, .unit = counter.unit, .place = place});
   }
-  return text;
 }
 
 void refuse_unknown(const Metric& metric, const Machine& machine) {
@@ -50,16 +43,17 @@ std::vector<std::vector<StageMetric>> Metrics::evaluate(std::span<const Interval
   if (wanted_.empty()) return values;
   for (std::size_t setup = 0; setup < names_.setups.size(); ++setup) {
     std::vector<std::size_t> places;
-    std::string counts;
+    metric::CountLines counts;
     for (std::size_t place = 0; place < stages.size(); ++place) {
       const std::vector<Sums>& sums = stages[place]->sums;
       if (setup >= sums.size() || sums[setup].counts.empty()) continue;
       places.push_back(place);
-      counts += counts_text(names_, setup, sums[setup], place);
+      add_counts(names_, setup, sums[setup], place, counts);
     }
     if (places.empty()) continue;
     const Machine& machine = machine_for(names_.setups[setup]);
-    const MetricReport& report = reports_[setup] = value_or_fail(evaluate_metrics(machine, wanted_, counts, options_));
+    const MetricReport& report = reports_[setup] =
+        value_or_fail(metric::evaluate_counts(machine, wanted_, std::move(counts), options_));
     for (const Metric& metric : report.metrics) refuse_unknown(metric, machine);
     metric_tool::print_metric_notes(tool, report.metrics);
     for (std::size_t row = 0; row < places.size(); ++row) {

@@ -9,9 +9,9 @@
 #include <filesystem>
 #include <set>
 
+#include "lib/os/kernel.hpp"
 #include "tools/cli/diagnostic.hpp"
 #include "tools/cli/json_line.hpp"
-#include "tools/stat/check_counts.hpp"
 #include "tools/stat/verdict.hpp"
 
 namespace pmucat::stat_tool {
@@ -26,13 +26,10 @@ Finding check_cpu(const Machine& machine) {
 }
 
 Finding check_pmus() {
-  std::set<std::string> names;
-  std::error_code failure;
-  for (const auto& entry : std::filesystem::directory_iterator("/sys/bus/event_source/devices", failure)) {
-    names.insert(entry.path().filename());
-  }
-  if (names.empty()) return Error{Code::pmu_absent, "/sys/bus/event_source/devices shows none; is /sys mounted?"};
-  return fmt::to_string(fmt::join(names, " "));
+  const auto names = os::pmu_names();
+  if (!names) return names.error();
+  if (names->empty()) return Error{Code::pmu_absent, "/sys/bus/event_source/devices shows none; is /sys mounted?"};
+  return fmt::to_string(fmt::join(*names, " "));
 }
 
 Finding check_event(const Machine& machine, const std::string& event) {

@@ -1,4 +1,4 @@
-#include "tools/stat/check_counts.hpp"
+#include "tools/stat/check.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,3 @@
-#include "tools/stat/csv_report.hpp"
 
 #include <fmt/format.h>
 

@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <cstring>
 
-#include "tools/stat/remarks.hpp"
+#include "tools/stat/report.hpp"
 
 namespace pmucat::stat_tool {
 namespace {

@@ -1,4 +1,4 @@
-#include "tools/stat/remarks.hpp"
+#include "tools/stat/report.hpp"
 
 #include <map>
 

@@ -10,9 +10,7 @@
 #include "tools/cli/terminal.hpp"
 #include "tools/metric/values.hpp"
 #include "tools/stat/baseline.hpp"
-#include "tools/stat/csv_report.hpp"
 #include "tools/stat/summary.hpp"
-#include "tools/stat/text_report.hpp"
 
 namespace pmucat::stat_tool {
 namespace {

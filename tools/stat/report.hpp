@@ -47,4 +47,19 @@ class Report {
 /// The percentage of its time for which the event was counting.
 [[nodiscard]] double running_share(const Row& row);
 
+// The report in the columns of `perf stat -x`.
+
+[[nodiscard]] std::string csv_report(const Results& results, const Options& options);
+
+// The report for people.
+
+/// Below the rows it gives each reason that is not yet in `told`, and adds it there. Reasons wrap at `width`,
+/// unless that is 0.
+[[nodiscard]] std::string text_report(const Results& results, const Options& options, std::size_t passes,
+                                      std::size_t width, std::set<std::string>& told);
+
+/// Gives a clock the number of CPUs that it stands for, plain counts their rate in its time, and
+/// instructions their number in each cycle.
+void add_remarks(Results& results);
+
 }  // namespace pmucat::stat_tool

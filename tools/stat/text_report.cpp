@@ -1,4 +1,3 @@
-#include "tools/stat/text_report.hpp"
 
 #include <fmt/format.h>
 
@@ -124,7 +123,7 @@ std::string reasons_of(const std::vector<Row>& rows, std::size_t width, std::set
 }
 
 /// The metrics of each place, as a tree.
-std::string metrics_text(const Results& results, const Options& options) {
+std::string metrics_text(const Results& results, const Options& options, std::size_t page_width) {
   std::string text;
   for (auto line = results.metrics.begin(); line != results.metrics.end();) {
     const Row& place = line->place;
@@ -136,7 +135,7 @@ std::string metrics_text(const Results& results, const Options& options) {
     }
     std::string prefix = options.interval ? fmt::format("{:10.3f} ", results.time) : "";
     if (options.per != Per::event) prefix += place_name(place) + "  ";
-    text += (options.interval ? "" : "\n") + metric_tool::values_text(metrics, values, prefix);
+    text += (options.interval ? "" : "\n") + metric_tool::values_text(metrics, values, prefix, page_width);
   }
   return text;
 }
@@ -150,7 +149,7 @@ std::string text_report(const Results& results, const Options& options, std::siz
   for (const Row& row : results.rows) lines.push_back(line_of(row));
   const std::string reasons = reasons_of(results.rows, width, told);
   if (options.interval)
-    return table_of(lines, fmt::format("{:10.3f} ", results.time)) + reasons + metrics_text(results, options);
+    return table_of(lines, fmt::format("{:10.3f} ", results.time)) + reasons + metrics_text(results, options, width);
 
   if (results.elapsed > 0) {
     lines.emplace_back();
@@ -165,7 +164,7 @@ std::string text_report(const Results& results, const Options& options, std::siz
     }
   }
   return heading(results, options, passes) + table_of(lines, "") + (reasons.empty() ? "" : '\n' + reasons) +
-         metrics_text(results, options);
+         metrics_text(results, options, width);
 }
 
 }  // namespace pmucat::stat_tool

@@ -11,8 +11,8 @@ namespace pmucat::trace_tool {
 
 inline bool encodes_as(const Machine& machine, std::string_view event, std::span<const Encoding> wanted) {
   const auto same = [](const Encoding& a, const Encoding& b) {
-    return a.pmu == b.pmu && a.type == b.type && a.config == b.config && a.config4 == b.config4 &&
-           a.precise_ip == b.precise_ip && a.exclude_user == b.exclude_user && a.exclude_kernel == b.exclude_kernel;
+    return a.pmu == b.pmu && a.type == b.type && a.config == b.config && a.precise_ip == b.precise_ip &&
+           a.exclude_user == b.exclude_user && a.exclude_kernel == b.exclude_kernel;
   };
   const auto encodings = machine.encode_all(event);
   return encodings && std::ranges::equal(*encodings, wanted, same);

@@ -95,7 +95,7 @@ class PMUCAT_API Events {
   /// The events that `keep` accepts, with their indices and the text unchanged. The first that is taken from a group
   /// leads the rest of it.
   [[nodiscard]] Events select(const std::function<bool(const Event&)>& keep) const;
-  /// The same for the encodings at some rising positions, such as those of one core type.
+  /// Selects the encodings at some rising positions, such as those of one core type.
   Result<Events> select(std::span<const std::size_t> positions) const;
 
   /// Calls `Encoding::bind` on the encoding at `position`, unless it has its type.

@@ -71,7 +71,7 @@ class PMUCAT_API Group {
   static Result<Group> open(std::string_view events);
   static Result<Group> open(const Machine& machine, std::string_view events);
 
-  /// The same for events that are encoded already, or for compile-time encodings. The Group keeps nothing of them.
+  /// Opens events that are encoded already, or compile-time encodings. The Group keeps nothing of them.
   static Result<Group> open(const Events& events);
   /// For encodings of `text` that the program has picked or changed itself.
   static Result<Group> open(std::span<const Encoding> encodings, std::string_view text) {
@@ -105,7 +105,7 @@ class PMUCAT_API Group {
     return ReadStatus(pmucat_detail_read_all(reader_, values.data(), values.size(), nullptr));
   }
 
-  /// The same, less the values of an earlier `read_all`. The two may be one array.
+  /// `read_all`, less the values of an earlier `read_all`. The two may be one array.
   ReadStatus read_since(std::span<const std::uint64_t> start, std::span<std::uint64_t> values) const noexcept {
     const std::size_t count = std::min(start.size(), values.size());
     return ReadStatus(pmucat_detail_read_since(reader_, start.data(), values.data(), count, nullptr));

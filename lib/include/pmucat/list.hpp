@@ -40,7 +40,7 @@ struct EventFilter {
 /// A `pmu` that the machine lacks is `Code::unknown_pmu`.
 PMUCAT_API Result<std::vector<EventInfo>> list_events(const Machine& machine, const EventFilter& filter = {});
 
-/// The same with descriptions, in which a pattern that is no glob is looked for too. Matches in names come first.
+/// `list_events` with descriptions, in which a pattern that is no glob is looked for too. Matches in names come first.
 /// This and `has_descriptions` are the only calls that link the descriptions into a static program.
 PMUCAT_API Result<std::vector<EventInfo>> search_events(const Machine& machine, const EventFilter& filter = {});
 

@@ -97,7 +97,7 @@ class PMUCAT_API MetricPlan {
   /// end are unknown. These allocate nothing.
   [[nodiscard]] MetricValue evaluate(std::size_t index, std::span<const std::uint64_t> counts,
                                      const MetricTimes& times = {}) const noexcept;
-  /// The same from what `Counters` read for `events()`. Readings of one event, as for each CPU, are summed.
+  /// A metric's value from what `Counters` read for `events()`. Readings of one event, as for each CPU, are summed.
   /// Readings of other events give no value.
   [[nodiscard]] MetricValue evaluate(std::size_t index, std::span<const Reading> readings,
                                      const MetricTimes& times = {}) const noexcept;

@@ -19,7 +19,7 @@ struct Note {
 /// The notes on all encodings of one string, each once. The Machine that made them must still exist.
 [[nodiscard]] PMUCAT_API std::vector<Note> notes(std::span<const Encoding> encodings);
 
-/// The same for one encoding that is opened alone.
+/// The notes on one encoding that is opened alone.
 [[nodiscard]] inline std::vector<Note> notes(const Encoding& encoding) { return notes({&encoding, 1}); }
 
 /// What to know about a machine's tables, whichever events are asked for.

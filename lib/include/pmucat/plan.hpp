@@ -30,8 +30,8 @@ struct PlannedRun {
   /// Every run has the planned events that take no counter, such as `duration_time`.
   Events encodings;
   std::vector<std::vector<std::size_t>> groups;  ///< Each as the indices of its events, with the leader first
-  /// The same for `perf stat -e`. An event that is not written in perf's own spelling is a canonical string here, or
-  /// several: one for each core type, or for each alias of a wildcard.
+  /// The run's events for `perf stat -e`. An event that is not written in perf's own spelling is a canonical string
+  /// here, or several: one for each core type, or for each alias of a wildcard.
   std::string events;
   std::string as_written;  ///< The same for the machine that planned it, with one event for each index in `groups`
   bool has_more_events = false;  ///< `events` has several for one of those

@@ -18,3 +18,6 @@ if(benchmark_FOUND AND PMUCAT_SYSTEM_LIBPFM AND TARGET pmucat_libpfm)
   target_compile_definitions(pmucat_static_program PRIVATE WITH_PMUCAT)
   target_link_libraries(pmucat_static_program PRIVATE pmucat::pmucat -static-libstdc++ -static-libgcc)
 endif()
+
+add_executable(encode_loop EXCLUDE_FROM_ALL encode_loop.c)
+target_link_libraries(encode_loop PRIVATE pmucat::pmucat)

@@ -7,8 +7,8 @@
 
 namespace pmucat::detail {
 
-/// The words `config` to `config3` of a perf_event_attr.
-using Config = std::array<std::uint64_t, 4>;
+/// The words `config` to `config4` of a perf_event_attr.
+using Config = std::array<std::uint64_t, 5>;
 
 /// Some bits of one config word, as a file in a PMU's `format/` folder gives them.
 struct Field {

@@ -28,7 +28,7 @@ typedef struct pmucat_detail_reader {
   size_t size;
 } pmucat_detail_reader;
 
-/* Reads the counter `index` by read(2), or, if `all` is set, every counter into the `index` values. */
+/* Reads the counter `index` by read(2) or a guarded read. With `all`, reads every counter into the `index` values. */
 PMUCAT_API __attribute__((cold)) int pmucat_detail_read_slowly(const pmucat_detail_reader* reader, int all,
                                                                size_t index, uint64_t* values, pmucat_error* error);
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace pmucat::machine {
+namespace pmucat::os {
 
 /// The most that a kernel can be built for.
 inline constexpr std::size_t most_cpus = 8192;
@@ -18,4 +18,4 @@ using CpuSet = std::bitset<most_cpus>;
 
 [[nodiscard]] std::string to_string(const CpuSet& cpus);
 
-}  // namespace pmucat::machine
+}  // namespace pmucat::os

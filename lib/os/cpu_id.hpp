@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace pmucat::machine {
+namespace pmucat::os {
 
 /// From CPUID leaf 0's vendor and leaf 1's EAX: "GenuineIntel-6-55-4".
 [[nodiscard]] std::string x86_id(std::string_view vendor, std::uint32_t signature);
@@ -26,4 +26,4 @@ namespace pmucat::machine {
 /// This host's, on any architecture but arm64, where each core type has its own.
 [[nodiscard]] std::string host_cpu_id();
 
-}  // namespace pmucat::machine
+}  // namespace pmucat::os

@@ -1,4 +1,4 @@
-#include "lib/machine/cpu_id.hpp"
+#include "lib/os/cpu_id.hpp"
 
 #if defined(__x86_64__) || defined(__i386__)
 #include <cpuid.h>
@@ -10,12 +10,12 @@
 #include <charconv>
 #include <cstdio>
 
-#include "lib/machine/cpu_list.hpp"
-#include "lib/machine/files.hpp"
+#include "lib/os/cpu_list.hpp"
+#include "lib/os/files.hpp"
 #include "lib/syntax/number.hpp"
 #include "lib/syntax/text.hpp"
 
-namespace pmucat::machine {
+namespace pmucat::os {
 namespace {
 
 /// The value on the first line of the form "key : value".
@@ -38,7 +38,7 @@ std::string_view between(std::string_view text, std::string_view opening, std::s
 }
 
 [[maybe_unused]] std::string text_or_empty(const std::string& path) {
-  auto text = read_text(path, Use::kept);
+  auto text = read_text(path, OnIoError::raise);
   return text ? *std::move(text) : "";
 }
 
@@ -94,8 +94,8 @@ std::string arm64_id(const std::string& sysfs, std::string_view cpus) {
   for (std::size_t cpu = 0, left = set.count(); left > 0; ++cpu) {
     if (!set[cpu]) continue;
     --left;
-    auto id =
-        read_text(sysfs + "/devices/system/cpu/cpu" + std::to_string(cpu) + "/regs/identification/midr_el1", Use::kept);
+    auto id = read_text(sysfs + "/devices/system/cpu/cpu" + std::to_string(cpu) + "/regs/identification/midr_el1",
+                        OnIoError::raise);
     if (id) return *std::move(id);
   }
   return "";
@@ -140,4 +140,4 @@ std::string host_cpu_id() {
 #endif
 }
 
-}  // namespace pmucat::machine
+}  // namespace pmucat::os

@@ -1,9 +1,9 @@
-#include "lib/machine/cpu_list.hpp"
+#include "lib/os/cpu_list.hpp"
 
 #include "lib/syntax/number.hpp"
 #include "lib/syntax/text.hpp"
 
-namespace pmucat::machine {
+namespace pmucat::os {
 
 std::optional<CpuSet> parse_cpu_list(std::string_view text) {
   CpuSet cpus;
@@ -28,4 +28,4 @@ std::string to_string(const CpuSet& cpus) {
   return text;
 }
 
-}  // namespace pmucat::machine
+}  // namespace pmucat::os

@@ -1,0 +1,1 @@
+pmucat_small_unit(os cpu_id.cpp cpu_list.cpp files.cpp kernel.cpp)
