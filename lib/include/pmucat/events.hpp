@@ -10,6 +10,7 @@
 #include <initializer_list>
 #include <memory>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -51,6 +52,9 @@ struct ParseOptions {
 /// It iterates as its encodings. Copies are cheap and independent, and any number of threads may read one.
 class PMUCAT_API Events {
  public:
+  using value_type = Encoding;
+  using const_iterator = const Encoding*;
+
   /// Like `Machine::encode_all`, but it also takes `duration_time`, `user_time` and `system_time`.
   static Result<Events> parse(const Machine& machine, std::string_view text, const ParseOptions& options = {});
 
@@ -88,6 +92,11 @@ class PMUCAT_API Events {
   [[nodiscard]] const Encoding& front() const { return encodings_.front(); }
   [[nodiscard]] const Encoding& back() const { return encodings_.back(); }
   [[nodiscard]] const Encoding& operator[](std::size_t position) const { return encodings_[position]; }
+  /// Throws std::out_of_range past the end.
+  [[nodiscard]] const Encoding& at(std::size_t position) const {
+    if (position >= size()) throw std::out_of_range("there is no encoding at that position");
+    return encodings_[position];
+  }
 
   /// `join` with one more list.
   Result<void> append(const Events& more);
