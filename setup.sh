@@ -5,19 +5,19 @@ cd "$(dirname "$0")"
 
 usage() {
   cat <<'END'
-usage: ./setup.sh [test] [--no-descriptions] [-DCMAKE_OPTION=VALUE...]
+usage: ./setup.sh [test] [--descriptions] [-DCMAKE_OPTION=VALUE...]
 
 Builds the tools and encodes an event; with 'test', builds everything, runs the tests and says which skipped.
-Events' descriptions and the vendors' metrics come from the newest kernel source package on the system's mirror, a
-download of about 200 MB, which --no-descriptions skips.
+--descriptions adds the events' descriptions and the vendors' metrics, which later runs keep. They come from the newest
+kernel source package on the system's mirror, a download of about 200 MB.
 END
 }
 
-tests=OFF descriptions=yes options=()
+tests=OFF descriptions=no options=()
 for argument; do
   case $argument in
     test) tests=ON ;;
-    --no-descriptions) descriptions=no ;;
+    --descriptions) descriptions=yes ;;
     -D*) options+=("$argument") ;;
     -h | --help) usage && exit ;;
     *) usage >&2 && exit 2 ;;
@@ -32,7 +32,7 @@ cmake/install-packages.sh "${packages[@]}"
 
 tree=$PWD/build/descriptions
 if [[ $descriptions == yes && data/linux/VERSION -nt $tree/VERSION ]]; then
-  codegen/fetch-descriptions.sh "$tree" || echo "setup.sh: going on without descriptions" >&2
+  codegen/fetch-descriptions.sh "$tree"
 fi
 [[ ! -d $tree ]] || options+=("-DPMUCAT_DESCRIPTIONS=$tree")
 

@@ -62,7 +62,7 @@ def faults(tool: list[str], prefix: str) -> list[str]:
 
 def main(program: str, tree: str = "") -> int:
     if not tree:
-        print("needs the vendors' metrics: run setup.sh without --no-descriptions")
+        print("needs the vendors' metrics: run ./setup.sh --descriptions")
         return SKIPPED
     found: list[str] = []
     for cpu, width, prefix in CPUS:

@@ -142,8 +142,8 @@ int show_events(const Machine& machine, const Options& options) {
     cli::print_note(tool, "no table is for " + std::string(machine.cpu()) + ", so only the kernel's names are known");
   } else if (!has_descriptions(machine)) {
     cli::print_note(tool,
-                    "this build has no descriptions to show or search; ./setup.sh fetches them, or give a Linux "
-                    "source tree as -DPMUCAT_DESCRIPTIONS=DIR to CMake or as --tables DIR");
+                    "this build has no descriptions to show or search; ./setup.sh --descriptions fetches them, or "
+                    "give a Linux source tree as -DPMUCAT_DESCRIPTIONS=DIR to CMake or as --tables DIR");
   }
   return found ? 0 : no_match;
 }
