@@ -209,8 +209,11 @@ std::vector<const Definition*> Definitions::choose(std::string_view name) const 
 
 Error Definitions::unknown_metric(std::string_view name, bool suggest) const {
   std::string message = "this CPU has no metric or group " + syntax::quoted(name);
-  if (!has_vendors_)
-    message += "; its vendor's metrics, if it has any, need Linux's, Intel's or Arm's tables (--tables)";
+  if (!has_vendors_) {
+    message +=
+        "; its vendor's metrics, if it has any, need a build by ./setup.sh --descriptions, or Linux's, Intel's or "
+        "Arm's tables (--tables)";
+  }
   if (!suggest) return {Code::unknown_metric, std::move(message)};
   syntax::Suggester suggester(name);
   std::set<std::string_view> names;

@@ -54,7 +54,7 @@ def faults(page: Path, examples: list[str], build: Path) -> Iterator[str]:
 
 def main(source: Path, build: Path) -> int:
     examples = [unindented(file.read_text()) for file in (source / "examples").rglob("*.[ch]*")]
-    pages = [page for pattern in ("*.md", "docs/*.md", "data/**/*.md", "tests/**/*.md") for page in source.glob(pattern)]
+    pages = [page for pattern in ("*.md", "docs/**/*.md", "data/**/*.md", "tests/**/*.md") for page in source.glob(pattern)]
     found = [f"{page.relative_to(source)}: {fault}" for page in pages for fault in faults(page, examples, build)]
     print(*found, f"{len(pages)} pages, {len(found)} faults", sep="\n")
     return int(bool(found) or not pages)
