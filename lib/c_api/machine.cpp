@@ -45,8 +45,8 @@ const char* pmucat_model(const pmucat_machine* machine) {
   return machine != nullptr ? machine->machine.model().data() : nullptr;
 }
 
-[[gnu::flatten]] int pmucat_encode(const pmucat_machine* machine, const char* event, perf_event_attr* attr, size_t size,
-                                   pmucat_error* error) {
+int pmucat_encode(const pmucat_machine* machine, const char* event, perf_event_attr* attr, size_t size,
+                  pmucat_error* error) {
   return status_of(error, [&]() -> Result<void> {
     if (machine == nullptr || event == nullptr) return null_argument("machine and event");
     pmucat::encode::Encodings one;

@@ -14,8 +14,8 @@ namespace {
 
 /// A driver may know a term's bits under another name, or split them differently. The table's own layout then places
 /// the value, as long as the driver has a field for every bit: it would clear any other in silence.
-[[gnu::cold, gnu::noinline]] Result<void> place_by_table(const machine::PmuEvent& event, catalog::Term term, Span span,
-                                                         Encoding& encoding) {
+[[gnu::cold]] Result<void> place_by_table(const machine::PmuEvent& event, catalog::Term term, Span span,
+                                          Encoding& encoding) {
   const machine::Pmu& pmu = *event.pmu;
   const catalog::Catalog& catalog = pmu.catalog;
   const std::string_view name = catalog.text(catalog.terms[term.term]);
@@ -41,8 +41,7 @@ namespace {
       span};
 }
 
-[[gnu::noinline]] Result<void> place_wide_term(const machine::PmuEvent& event, catalog::Term term, Span span,
-                                               Encoding& encoding) {
+Result<void> place_wide_term(const machine::PmuEvent& event, catalog::Term term, Span span, Encoding& encoding) {
   const machine::TermPlace& place = event.pmu->layout().term_places[term.term];
   if (!detail::deposit(place.field, term.value, encoding.config)) return place_by_table(event, term, span, encoding);
   encoding.source.fields |= place.field_bit;
@@ -50,7 +49,7 @@ namespace {
 }
 
 /// The way out is the table's code written as terms, which nothing checks.
-[[gnu::cold, gnu::noinline]] Error refused_event(const machine::PmuEvent& event, catalog::Text reason, Span span) {
+[[gnu::cold]] Error refused_event(const machine::PmuEvent& event, catalog::Text reason, Span span) {
   const catalog::Catalog& catalog = event.pmu->catalog;
   std::string terms;
   for (const catalog::Term term : catalog.recipe_of(*event.entry)) {
@@ -88,7 +87,7 @@ Result<void> encode_entry(const machine::PmuEvent& event, const machine::Layout&
   return {};
 }
 
-[[gnu::noinline]] void encode_alias(const machine::Alias& alias, Encoding& encoding) {
+void encode_alias(const machine::Alias& alias, Encoding& encoding) {
   encoding.name = alias.name;
   encoding.config = alias.config;
   encoding.snapshot = alias.snapshot;
@@ -99,7 +98,7 @@ Result<void> encode_entry(const machine::PmuEvent& event, const machine::Layout&
   encoding.unit = alias.unit;
 }
 
-[[gnu::noinline]] void encode_generic(machine::Generic generic, const machine::Pmu& pmu, Encoding& encoding) {
+void encode_generic(machine::Generic generic, const machine::Pmu& pmu, Encoding& encoding) {
   encoding.name = name_of(generic);
   encoding.config[0] = generic.config;
   encoding.accepts_raw = false;

@@ -39,7 +39,8 @@ Result<void> encode_event(Context& context, syntax::Event event, const Request* 
   return {};
 }
 
-Result<void> encode_group(Context& context, const syntax::EventList& list, const syntax::Item& item, Encodings& out) {
+[[gnu::cold]] Result<void> encode_group(Context& context, const syntax::EventList& list, const syntax::Item& item,
+                                        Encodings& out) {
   Request group;
   if (auto done = read_group_request(item.modifiers, context.system.options().dialect, group); !done) return done;
   Encodings members;

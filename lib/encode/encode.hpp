@@ -29,8 +29,7 @@ Result<void> encode_string(const machine::System& system, std::string_view text,
 [[nodiscard, gnu::cold]] Error several_encodings(std::string_view text, const Encodings& all);
 
 /// `encode_string` for a string that must give one encoding.
-[[gnu::always_inline]] inline Result<void> encode_one(const machine::System& system, std::string_view text,
-                                                      Encodings& out) {
+inline Result<void> encode_one(const machine::System& system, std::string_view text, Encodings& out) {
   auto done = encode_string(system, text, out);
   if (done && out.size() > 1) done = several_encodings(text, out);
   return done;

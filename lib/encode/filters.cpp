@@ -7,9 +7,9 @@ namespace {
 
 /// See catalog::Traits::filters.
 std::vector<std::string_view> filters_of(const machine::PmuEvent& event) {
+  if (event.entry == nullptr) return {};
   const catalog::Catalog& catalog = event.pmu->catalog;
-  const catalog::Text filters = event.entry != nullptr ? catalog.traits_of(*event.entry).filters : 0;
-  return filters != 0 ? syntax::split(catalog.text(filters)) : std::vector<std::string_view>();
+  return syntax::split(catalog.text(catalog.traits_of(*event.entry).filters));
 }
 
 /// The bits of config1 that the event's table has for these comma-separated fields.
@@ -34,6 +34,7 @@ void clear_replaced_filters(const machine::PmuEvent& event, std::uint64_t given,
 }
 
 Result<void> check_filters(const machine::PmuEvent& event, Span span, const Encoding& encoding) {
+  if (event.entry == nullptr || event.pmu->catalog.traits_of(*event.entry).filters == 0) return {};
   for (const std::string_view fields : filters_of(event)) {
     if ((encoding.config[1] & bits_of(event, fields)) != 0) continue;
     const std::string name(event.pmu->catalog.text_of(*event.name));

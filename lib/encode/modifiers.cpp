@@ -41,7 +41,7 @@ struct ModifierUse {
 };
 
 /// Intel joins a short key and its value with no `=`: `c1`, `eq1`, `amt1`, `u0x03`.
-[[gnu::noinline]] ModifierUse joined_use_of(const Word& word) {
+ModifierUse joined_use_of(const Word& word) {
   const std::size_t length = std::ranges::find_if(word.key, syntax::is_digit) - word.key.begin();
   const Modifier* modifier = word.has_value || length > 3 ? nullptr : find_modifier(word.key.substr(0, length));
   if (modifier == nullptr) return {};
@@ -55,14 +55,14 @@ ModifierUse use_of(const Word& word) {
   return modifier != nullptr ? ModifierUse{modifier, word.value} : joined_use_of(word);
 }
 
-[[gnu::cold, gnu::noinline]] Error no_encoding(const Word& word) {
+[[gnu::cold]] Error no_encoding(const Word& word) {
   return {Code::unknown_term,
           syntax::quoted(word.key) +
               " tells a tool how to sample or sum the event, and has no encoding; leave it out to count the event",
           word.span()};
 }
 
-[[gnu::cold, gnu::noinline]] Error ambiguous_letter(const Word& word) {
+[[gnu::cold]] Error ambiguous_letter(const Word& word) {
   return {Code::conflict,
           "perf and libpfm read " + syntax::quoted(word.key) +
               " differently; write perf's letters as one cluster (:ue) and libpfm's with values (:u:e=1), or choose a "
@@ -70,11 +70,11 @@ ModifierUse use_of(const Word& word) {
           word.span()};
 }
 
-[[gnu::cold, gnu::noinline]] Error missing_word(const Word& word) {
+[[gnu::cold]] Error missing_word(const Word& word) {
   return {Code::syntax, std::string("expected a umask or a modifier after '") + word.separator + "'", word.span()};
 }
 
-[[gnu::cold, gnu::noinline]] Error fraction(const Word& digits) {
+[[gnu::cold]] Error fraction(const Word& digits) {
   return {Code::syntax, "a value must be a whole number", {digits.offset - 1U, digits.key.size() + 1}};
 }
 
@@ -86,7 +86,7 @@ std::string_view without_letter(std::string_view value) {
 }
 
 /// For a value that is not empty.
-[[gnu::noinline]] Result<bool> boolean_of(const ModifierUse& use, const Word& word) {
+Result<bool> boolean_of(const ModifierUse& use, const Word& word) {
   const auto value = syntax::parse_number(without_letter(use.value), word.span());
   if (!value) return value.error();
   if (*value > 1) return Error{Code::out_of_range, syntax::quoted(use.modifier->key) + " takes 0 or 1", word.span()};
@@ -108,8 +108,8 @@ Result<void> add_setting(Setting setting, std::string_view value, Request& reque
   return {};
 }
 
-[[gnu::cold, gnu::noinline]] Result<void> add_bit_or_number(const Word& word, std::string_view field,
-                                                            std::string_view value, Request& request) {
+[[gnu::cold]] Result<void> add_bit_or_number(const Word& word, std::string_view field, std::string_view value,
+                                             Request& request) {
   auto done = add_setting({.word = &word, .field = field}, without_letter(value), request);
   if (done) request.settings.back().turns_off = field == "any" && request.settings.back().value == 0;
   return done;
@@ -133,7 +133,7 @@ Result<void> read_use(const Word& word, const ModifierUse& use, Request& request
   return {};
 }
 
-[[gnu::noinline]] Result<void> read_cluster(const Word& word, Request& request) {
+Result<void> read_cluster(const Word& word, Request& request) {
   std::uint64_t precise = 0;
   for (const char letter : word.key) {
     if (letter == 'R') return no_encoding(word);

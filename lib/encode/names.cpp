@@ -85,12 +85,14 @@ bool any_pmu_has(const machine::System& system, const catalog::Name& name) {
          (is_uncore_name(system, name) && std::ranges::any_of(system.others(), has));
 }
 
+bool is_vendors_spelling(const machine::System& system, std::string_view text, const catalog::Name* name) {
+  return name != nullptr && text.front() != catalog::fold(text.front()) &&
+         machine::in_table(system.cores().front(), *name).is_from(catalog::Origin::vendor);
+}
+
 std::optional<machine::Generic> find_generic_event(const machine::System& system, std::string_view text,
                                                    const catalog::Name* name) {
-  // A generic name is in lower case first of all, which leaves s390's `INSTRUCTIONS` to its table.
-  const bool vendors = name != nullptr && text.front() != catalog::fold(text.front()) &&
-                       machine::in_table(system.cores().front(), *name).is_from(catalog::Origin::vendor);
-  return vendors ? std::nullopt : machine::find_generic(text);
+  return is_vendors_spelling(system, text, name) ? std::nullopt : machine::find_generic(text);
 }
 
 void add_generic_targets(const machine::System& system, machine::Generic generic, Targets& targets) {
@@ -98,7 +100,7 @@ void add_generic_targets(const machine::System& system, machine::Generic generic
   for (const machine::Pmu& pmu : system.cores()) targets.push_back({{.pmu = &pmu, .generic = generic}});
 }
 
-[[gnu::noinline]] void prefer_vendors(Targets& targets) {
+void prefer_vendors(Targets& targets) {
   if (std::ranges::all_of(targets, is_libpfms)) return;
   targets.erase(std::remove_if(targets.begin(), targets.end(), is_libpfms), targets.end());
 }

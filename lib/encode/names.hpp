@@ -44,6 +44,10 @@ enum FamilyQuestion : std::uint64_t { any_member = 1 << 16, typical_member };
 /// A name that the vendor gives on some PMUs does not spread to those where only libpfm has it.
 void prefer_vendors(Targets& targets);
 
+/// Whether a vendor's table has the name and it is written with a capital, as s390's `INSTRUCTIONS` is. It is then no
+/// generic event. `name` is the catalogue's row for `text`, or null.
+[[nodiscard]] bool is_vendors_spelling(const machine::System& system, std::string_view text, const catalog::Name* name);
+
 // A bare name means the first of these three that it is. `name` is the catalogue's row for `text`, or null.
 
 [[nodiscard]] std::optional<machine::Generic> find_generic_event(const machine::System& system, std::string_view text,

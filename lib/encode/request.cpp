@@ -14,7 +14,7 @@ namespace {
 constexpr std::uint64_t most_precise = 3;
 constexpr std::uint64_t longest_period = std::numeric_limits<std::int64_t>::max();  // The kernel refuses bit 63.
 
-[[gnu::cold, gnu::noinline]] Error contradiction(const syntax::Word& word) {
+[[gnu::cold]] Error contradiction(const syntax::Word& word) {
   return {Code::conflict, syntax::quoted(word.text()) + " contradicts an earlier part of the event", word.span()};
 }
 
@@ -61,7 +61,7 @@ Result<void> Request::set_flag(Flag flag, bool value, const syntax::Word& word) 
   return {};
 }
 
-[[gnu::noinline]] Result<void> Request::take_number(const syntax::Word& word) {
+Result<void> Request::take_number(const syntax::Word& word) {
   if (catalog::same_name(word.key, "precise")) return set_number(precise, word, most_precise);
   if (catalog::same_name(word.key, "cpu")) return set_number(cpu, word, os::most_cpus - 1);
   const bool frequency = catalog::same_name(word.key, "freq");

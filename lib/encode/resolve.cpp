@@ -34,25 +34,14 @@ void settle_modifiers(Resolved& resolved) {
   resolved.dialect = is_libpfms_name(resolved) ? Dialect::libpfm : dialect_of(resolved.modifiers);
 }
 
-/// A user's table may give an event a generic name, such as `cycles`. The bare name could then mean either.
-Result<void> check_is_only_generic(const Resolved& resolved) {
-  const machine::System& system = *resolved.system;
-  // s390's tables have `INSTRUCTIONS`, which is the counter behind the generic event.
-  if (system.arch() == catalog::Arch::s390) return {};
-  const syntax::Words prefix = resolved.event.prefix;
-  if (resolved.targets.front().event.generic && !prefix.empty() && catalog::same_name(prefix[0].key, "perf")) return {};
+[[gnu::cold]] Error generic_and_in_table(const Resolved& resolved) {
   const std::string text = catalog::folded(syntax::text_of(resolved.name));
-  const catalog::Name* name = system.catalog().find(text);
-  if (name == nullptr || !is_vendors(system.catalog(), *name)) return {};
-  Targets own;
-  add_named_targets(system, text, name, own);
-  if (own.empty() || !own.front().event.is_from(catalog::Origin::vendor)) return {};
-  const std::string tables = std::string(kind_of(*own.front().event.pmu)) + '/' + text + '/';
-  return Error{Code::conflict,
-               syntax::quoted(text) + " is both a generic event and an event of the loaded table; write perf::" + text +
-                   " for the first, or " + tables + " for the second",
-               syntax::span_of(resolved.name),
-               {"perf::" + text, tables}};
+  const std::string tables = std::string(kind_of(*resolved.table_with_generic_name)) + '/' + text + '/';
+  return {Code::conflict,
+          syntax::quoted(text) + " is both a generic event and an event of the loaded table; write perf::" + text +
+              " for the first, or " + tables + " for the second",
+          syntax::span_of(resolved.name),
+          {"perf::" + text, tables}};
 }
 
 /// A kernel that cannot aim a generic event at one core type gets the code that its driver would have chosen.
@@ -67,19 +56,28 @@ void use_own_codes(Targets& targets) {
 
 /// The last step, once there are targets.
 Result<void> finish(Resolved& resolved) {
+  if (resolved.table_with_generic_name != nullptr) return generic_and_in_table(resolved);
   settle_modifiers(resolved);
-  const bool by_bare_name = resolved.naming_term == nullptr && resolved.name.size() == 1;
-  use_own_codes(resolved.targets);
-  return by_bare_name && machine::find_generic(resolved.name[0].key) ? check_is_only_generic(resolved) : Result<void>();
+  if (resolved.targets.front().event.generic) use_own_codes(resolved.targets);
+  return {};
 }
 
 /// After a prefix that names a PMU, only a name can follow.
-[[gnu::cold, gnu::noinline]] Result<void> resolve_on_prefix_pmus(Resolved& resolved) {
+[[gnu::cold]] Result<void> resolve_on_prefix_pmus(Resolved& resolved) {
   auto done = resolve_name(resolved);
   if (done && resolved.targets.empty() && resolved.prefix_pmus.front()->core) done = resolve_constant(resolved);
   if (!done) return done;
   if (resolved.targets.empty()) return unknown_event(resolved);
   return finish(resolved);
+}
+
+/// The forms that name no event of a core PMU or of a table.
+[[gnu::cold]] Result<void> resolve_other_forms(Resolved& resolved) {
+  for (const auto form :
+       {resolve_constant, resolve_number, resolve_any_pmu, resolve_other_alias, resolve_tracepoints}) {
+    if (auto done = form(resolved); !done || !resolved.targets.empty()) return done;
+  }
+  return unknown_event(resolved);
 }
 
 }  // namespace
@@ -95,12 +93,11 @@ Result<void> resolve(Resolved& resolved) {
     if (!resolved.prefix_pmus.empty()) return resolve_on_prefix_pmus(resolved);
   }
   // Core PMUs come first, so that a core event reads no file of another PMU.
-  for (const auto form : {resolve_core_pmu, resolve_name, resolve_constant, resolve_number, resolve_any_pmu,
-                          resolve_other_alias, resolve_tracepoints}) {
-    if (auto done = form(resolved); !done) return done;
-    if (!resolved.targets.empty()) return finish(resolved);
-  }
-  return unknown_event(resolved);
+  auto done = resolve_core_pmu(resolved);
+  if (done && resolved.targets.empty()) done = resolve_name(resolved);
+  if (done && resolved.targets.empty()) done = resolve_other_forms(resolved);
+  if (!done) return done;
+  return finish(resolved);
 }
 
 Result<void> resolve_on(const machine::Pmu& pmu, Resolved& resolved) {

@@ -57,7 +57,9 @@ struct Resolved {
   Targets targets;
   syntax::Words name;  ///< The words that named them
   Umasks umasks;       ///< To combine, in place of the name's own bits; usually empty
-  Span pattern;        ///< Its wildcard, if that stands for several events
+  /// The core PMU on which a user's table has the generic name that was given, so that it could mean either; or null.
+  const machine::Pmu* table_with_generic_name = nullptr;
+  Span pattern;  ///< Its wildcard, if that stands for several events
 
   // The words left over. So are all of the event's terms but `naming_term`.
   WordList modifiers;

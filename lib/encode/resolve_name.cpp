@@ -31,8 +31,7 @@ bool is_borrowed(const Resolved& resolved, const Targets& targets, const Word& l
   return event.is_from(catalog::Origin::libpfm) && is_vendors(resolved.system->catalog(), *event.name);
 }
 
-[[gnu::cold, gnu::noinline]] bool take_name_on_prefix_pmus(Resolved& resolved, std::string_view text,
-                                                           const catalog::Name* name) {
+[[gnu::cold]] bool take_name_on_prefix_pmus(Resolved& resolved, std::string_view text, const catalog::Name* name) {
   const machine::System& system = *resolved.system;
   if (!resolved.prefix_family.empty()) {
     name = find_umask(system.catalog(), resolved.prefix_family, text);
@@ -47,16 +46,29 @@ bool is_borrowed(const Resolved& resolved, const Targets& targets, const Word& l
   return !resolved.targets.empty();
 }
 
-/// Makes the first `count` words the event's name, if they are one.
-bool take_name(Resolved& resolved, std::size_t count) {
+/// The first core PMU whose vendor's table has a generic event's name; null if none has, or if `perf::` settles it.
+const Pmu* table_with(const Resolved& resolved, const catalog::Name& name) {
+  // s390's tables have `INSTRUCTIONS`, which is the counter behind the generic event.
+  const Words prefix = resolved.event.prefix;
+  for (const Pmu& pmu : resolved.system->cores()) {
+    if (!in_table(pmu, name).is_from(catalog::Origin::vendor)) continue;
+    const bool settled = resolved.system->arch() == catalog::Arch::s390 ||
+                         (!prefix.empty() && catalog::same_name(prefix[0].key, "perf"));
+    return settled ? nullptr : &pmu;
+  }
+  return nullptr;
+}
+
+/// Makes the first `count` words the event's name, if they are one. `name` is the catalogue's row for them, or null.
+bool take_name(Resolved& resolved, std::size_t count, const catalog::Name* name) {
   const machine::System& system = *resolved.system;
   const Words words = resolved.event.chain.first(count);
   const std::string_view text = syntax::text_of(words);
-  const catalog::Name* name = find_name(system.catalog(), words);
   resolved.name = words;
   if (!resolved.prefix_pmus.empty()) return take_name_on_prefix_pmus(resolved, text, name);
-  const auto generic = count == 1 ? find_generic_event(system, text, name) : std::nullopt;
-  if (generic && !is_libpfm_family(resolved, text)) {
+  const auto generic = count == 1 ? machine::find_generic(text) : std::nullopt;
+  resolved.table_with_generic_name = generic && name != nullptr ? table_with(resolved, *name) : nullptr;
+  if (generic && !is_vendors_spelling(system, text, name) && !is_libpfm_family(resolved, text)) {
     add_generic_targets(system, *generic, resolved.targets);
   } else {
     add_named_targets(system, text, name, resolved.targets);
@@ -71,24 +83,26 @@ bool resolve_with_perf_letters(Resolved& resolved) {
   if (resolved.dialect == Dialect::libpfm || chain.back().separator != ':' || !is_perf_cluster(chain.back()))
     return false;
   if (std::ranges::count(chain, ':', &Word::separator) != 1) return false;
-  if (!take_name(resolved, chain.size() - 1)) return false;
+  const std::size_t count = chain.size() - 1;
+  if (!take_name(resolved, count, find_name(resolved.system->catalog(), chain.first(count)))) return false;
   // perf does not know libpfm's own names.
   if (resolved.dialect != Dialect::perf && resolved.targets.front().event.is_from(catalog::Origin::libpfm))
     resolved.targets.clear();
   return !resolved.targets.empty();
 }
 
-/// How many words of the chain a name can have at most.
-std::size_t most_name_words(const catalog::Catalog& catalog, Words chain) {
-  // Most names are an event and one umask.
-  const catalog::Name* two = chain.size() > 2 ? catalog.find(syntax::text_of(chain.first(2))) : nullptr;
-  return two != nullptr && !catalog.has_longer_name(*two) ? 2 : words_that_fit_a_name(chain);
-}
-
 /// Gives the number of its words; 0 if there is no name.
 std::size_t take_longest_name(Resolved& resolved) {
-  std::size_t count = most_name_words(resolved.system->catalog(), resolved.event.chain);
-  while (count > 0 && !take_name(resolved, count)) --count;
+  const catalog::Catalog& catalog = resolved.system->catalog();
+  const Words chain = resolved.event.chain;
+  // Most names are an event and one umask, so start there unless a longer name may follow.
+  std::size_t count = std::min<std::size_t>(chain.size(), 2);
+  const catalog::Name* name = catalog.find(syntax::text_of(chain.first(count)));
+  if (chain.size() > 2 && (name == nullptr || catalog.has_longer_name(*name))) {
+    count = words_that_fit_a_name(chain);
+    name = find_name(catalog, chain.first(count));
+  }
+  while (!take_name(resolved, count, name) && --count > 0) name = find_name(catalog, chain.first(count));
   return count;
 }
 

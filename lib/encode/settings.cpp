@@ -22,7 +22,7 @@ struct Placement {
 using Placements = boost::container::small_vector<Placement, 8>;
 
 /// A modifier stands for the field under whichever name an uncore driver gives it.
-[[gnu::noinline]] const NamedField* other_field_for(const Setting& setting, const machine::Pmu& pmu) {
+const NamedField* other_field_for(const Setting& setting, const machine::Pmu& pmu) {
   const machine::Layout& layout = pmu.layout();
   static constexpr char others[][2][12] = {{"cmask", "thresh"}, {"cmask", "threshold"}, {"filter_opc", "filter_opc0"}};
   for (const auto& [usual, other] : others) {
@@ -32,8 +32,8 @@ using Placements = boost::container::small_vector<Placement, 8>;
   return nullptr;
 }
 
-[[gnu::cold, gnu::noinline]] Error bad_value(const Setting& setting, const NamedField& named, detail::Field field,
-                                             const machine::Pmu& pmu) {
+[[gnu::cold]] Error bad_value(const Setting& setting, const NamedField& named, detail::Field field,
+                              const machine::Pmu& pmu) {
   const syntax::Word& word = *setting.word;
   const std::uint64_t largest = detail::max_value(field);
   const std::string range = "0 to " + std::to_string(largest) + " (" + syntax::hex(largest) + ")";
@@ -44,7 +44,7 @@ using Placements = boost::container::small_vector<Placement, 8>;
           word.has_value ? word.value_span() : word.span()};
 }
 
-[[gnu::cold, gnu::noinline]] Error no_field_on_generic(const Setting& setting, const NamedField& named) {
+[[gnu::cold]] Error no_field_on_generic(const Setting& setting, const NamedField& named) {
   return {Code::unknown_term,
           "a generic event has no field " + syntax::quoted(named.name) + "; use the vendor's name for the event",
           setting.word->span()};
@@ -74,7 +74,7 @@ bool agree(const Placement& left, const Placement& right) {
   return (wider.bits & shared) == 0;
 }
 
-[[gnu::cold, gnu::noinline]] Result<void> add_overlapping(const Placement& next, Placements& placements) {
+[[gnu::cold]] Result<void> add_overlapping(const Placement& next, Placements& placements) {
   for (const Placement& earlier : placements) {
     if (!agree(earlier, next)) {
       return Error{Code::conflict,
@@ -88,8 +88,8 @@ bool agree(const Placement& left, const Placement& right) {
   return {};
 }
 
-[[gnu::cold, gnu::noinline]] Result<void> check_effects(const machine::PmuEvent& event, std::uint64_t own_fields,
-                                                        const Encoding& encoding, const Placements& placements) {
+[[gnu::cold]] Result<void> check_effects(const machine::PmuEvent& event, std::uint64_t own_fields,
+                                         const Encoding& encoding, const Placements& placements) {
   for (const Placement& placement : placements) {
     const bool sets_bits = placement.bits != 0 && event.names_event();
     const char* why = sets_bits ? why_no_effect(event, own_fields, encoding, *placement.named) : nullptr;
@@ -101,8 +101,7 @@ bool agree(const Placement& left, const Placement& right) {
   return {};
 }
 
-[[gnu::cold, gnu::noinline]] Result<void> check_parameters(const machine::Alias& alias, const Placements& placements,
-                                                           Span span) {
+[[gnu::cold]] Result<void> check_parameters(const machine::Alias& alias, const Placements& placements, Span span) {
   std::vector<std::string> missing;
   for (const NamedField* parameter : alias.parameters) {
     if (std::ranges::find(placements, parameter, &Placement::named) == placements.end())

@@ -136,7 +136,8 @@ std::optional<Generic> find_generic(std::string_view name) {
   // Most vendor names have a `_`, and no generic one has.
   if (name.empty() || name.find('_') != std::string_view::npos) return std::nullopt;
   for (const GenericName& row : std::span(all_events).first<std::size(plain_events)>()) {
-    if (may_start(name, row.name) && catalog::same_name(name, row.name)) return row.event;
+    const bool same_size = name.size() < sizeof row.name && row.name[name.size()] == '\0';
+    if (same_size && catalog::same_name(name, {row.name, name.size()})) return row.event;
   }
   return find_cache_event(name);
 }

@@ -11,7 +11,6 @@
 #include <boost/spirit/home/x3/auxiliary/eps.hpp>
 #include <boost/spirit/home/x3/char.hpp>
 #include <boost/spirit/home/x3/core.hpp>
-#include <boost/spirit/home/x3/directive/no_case.hpp>
 #include <boost/spirit/home/x3/operator.hpp>
 #include <boost/spirit/home/x3/string/literal_string.hpp>
 
@@ -37,7 +36,7 @@ struct Recorder {
   [[nodiscard]] std::uint32_t words() const { return static_cast<std::uint32_t>(list.words_.size()); }
   [[nodiscard]] std::uint32_t events() const { return static_cast<std::uint32_t>(list.events_.size()); }
 
-  void key(std::string_view slice) {
+  [[gnu::noinline]] void key(std::string_view slice) {
     list.words_.push_back({.key = slice, .offset = offset(slice.data()), .separator = std::exchange(separator, '\0')});
     event_end = slice.end();
   }
@@ -151,6 +150,9 @@ constexpr auto symbol(char c) {
   });
 }
 
+/// In either case.
+constexpr auto letter(char lower) { return symbol(lower) | symbol(static_cast<char>(lower - 'a' + 'A')); }
+
 constexpr auto blanks = run<blank_set, 0>;
 constexpr auto comma = blanks >> symbol(',') >> blanks;
 constexpr auto equals = blanks >> symbol('=') >> blanks;
@@ -172,14 +174,23 @@ constexpr auto terms = blanks >> symbol('/') >> term_list >> closing_slash >> -(
                        *link;
 
 constexpr auto length = blanks >> symbol('/') >> blanks >> &x3::standard::char_('0', '9');
-constexpr auto breakpoint = record<&Recorder::begin_breakpoint>(&(x3::no_case[x3::lit("mem")] >> blanks >>
+constexpr auto breakpoint = record<&Recorder::begin_breakpoint>(&(letter('m') >> letter('e') >> letter('m') >> blanks >>
                                                                   symbol(':'))) >>
                             name >> *(link | (&length >> blanks >> separator('/') >> blanks >> name));
 constexpr auto event_name = name | missing("an event");
 constexpr auto prefixed = blanks >> symbol(':') >> symbol(':') >> blanks >> mark<&Recorder::end_prefix> >> event_name;
 constexpr auto chain = event_name >> -prefixed >> *link;
-constexpr auto event = mark<&Recorder::begin_event> >> (breakpoint | chain) >> mark<&Recorder::end_chain> >> -terms
-                       >> mark<&Recorder::end_event>;
+constexpr auto event_parts = mark<&Recorder::begin_event> >> (breakpoint | chain) >> mark<&Recorder::end_chain> >>
+                             -terms >> mark<&Recorder::end_event>;
+
+/// One function for all the places where an event may stand, with its many small parsers inlined.
+[[gnu::flatten, gnu::noinline]] bool parse_event(const char*& at, const char* end, Recorder& recorder) {
+  const char* next = at;  // A local can stay in a register.
+  const bool matched = event_parts.parse(next, end, x3::make_context<Recorder>(recorder), x3::unused, x3::unused);
+  at = next;
+  return matched;
+}
+constexpr Primitive event{parse_event};
 
 constexpr auto closing_brace = record<&Recorder::end_group>(symbol('}')) | missing("',' or the closing '}'");
 // Saves looking past the first name of every event for a brace.

@@ -54,7 +54,7 @@ TEST(NamedModel, OpensNoCodeOnAnotherHost) {
     EXPECT_TRUE(is_other_cpus(open_counter(power.encode(event).value(), {}))) << event;
   }
   constexpr Encoding constant = encoding_of<"power10">("pm_cyc");
-  EXPECT_TRUE(is_other_cpus(Group::open({&constant, 1})));
+  EXPECT_TRUE(is_other_cpus(Group::open({constant})));
   EXPECT_TRUE(is_other_cpus(Group::open("power10::PM_CYC")));
   // These go to the kernel, which may have its own reasons to refuse them.
   for (const char* event : {"cycles:u", "page-faults:u"}) EXPECT_FALSE(is_other_cpus(Group::open(power, event)));
