@@ -73,7 +73,7 @@ TEST(Unknown, SurvivesEveryOperator) {
   const auto tables = open_tables({folder.write("mine.json", file + "]")}).value();
   const Machine machine = Machine::open({.cpu = "amdzen4", .tables = tables}).value();
   Values whole;
-  for (const char* operand : operands) whole[operand] = static_cast<double>(1 + (random() % 1000));
+  for (const char* operand : operands) whole[operand] = static_cast<unsigned>(1 + (random() % 1000));
   const MetricReport before = evaluate_with(machine, "all", whole);
 
   for (const char* operand : operands) {
@@ -106,7 +106,7 @@ TEST(Unknown, ReachesEachPortableMetricThatDependsOnIt) {
       for (const std::string& event : metric.events) {
         // These two are other names for `cycles`, and would stand in for it.
         if (event != "cpu_cycles" && event != "ls_not_halted_cyc")
-          whole[event] = static_cast<double>(1000 + (random() % 1'000'000));
+          whole[event] = static_cast<unsigned>(1000 + (random() % 1'000'000));
       }
     }
     const MetricReport before = evaluate_with(machine, names, whole);
