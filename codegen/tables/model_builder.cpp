@@ -273,12 +273,13 @@ void ModelBuilder::report_unknown_keys(const RawEvent& raw) {
   for (const auto& [key, value] : raw.record.members) {
     if (seen_keys_.size() > 2 * max_keys) raw.fail(quote(key), "the model's events have too many different keys");
     if (seen_keys_.insert(key).second && !is_known_key(key)) {
+      unknown_keys_.emplace_back(key);
       warn_(concat({raw.place(), ": the key ", quote(key), " is not known, and may be meant to change the encoding"}));
     }
   }
 }
 
-void ModelBuilder::insert(const RawEvent& raw, Draft& draft, TableEvent event) {
+void ModelBuilder::insert(const RawEvent& raw, Draft& draft, TableEvent event) const {
   std::vector<TableEvent>& events = draft.table.events;
   Place& place = draft.names.try_emplace(event.name, Place{events.size()}).first->second;
   if (place.index == events.size()) events.emplace_back();
@@ -288,6 +289,11 @@ void ModelBuilder::insert(const RawEvent& raw, Draft& draft, TableEvent event) {
     raw.fail("EventName", concat({"duplicate name: ", draft.table.pmu, " has it already"}));
   }
   place.unit = unit;
+  // A new field of a register first shows as a new key with a number.
+  for (const std::string& key : unknown_keys_) {
+    if (parse_number(raw.text(key)).value_or(0) == 0) continue;
+    event.refusal = concat({"its table gives it ", quote(key), ", a key that this release does not know"});
+  }
   events[place.index] = std::move(event);
 }
 

@@ -53,7 +53,7 @@ class ModelBuilder {
   void add_pmus_of_aliases();
   void add_driver_aliases(Draft& draft) const;
   void report_unknown_keys(const RawEvent& raw);
-  static void insert(const RawEvent& raw, Draft& draft, TableEvent event);
+  void insert(const RawEvent& raw, Draft& draft, TableEvent event) const;
 
   Model model_;
   const Rules& rules_;
@@ -64,6 +64,7 @@ class ModelBuilder {
   std::map<std::pair<std::string, std::string>, Draft> drafts_;  ///< By PMU and Compat
   std::map<std::pair<std::string, std::string>, Draft*> units_;  ///< By Unit and Compat
   std::unordered_set<std::string> seen_keys_;
+  std::vector<std::string> unknown_keys_;
   std::string fixed_cores_;  ///< The core PMUs of a model that came with tables; no file can add to them
 };
 

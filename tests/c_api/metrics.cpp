@@ -71,6 +71,7 @@ TEST_F(CMetrics, TakeOnlyTheReadingsOfTheirPlan) {
   const auto evaluate = [&](const std::string& events) -> int {
     const auto counters = own(pmucat_counters_open(events.c_str(), nullptr, 0, &error_), pmucat_counters_close);
     if (counters == nullptr) return error_.code;
+    EXPECT_EQ(pmucat_counters_start(counters.get(), nullptr), 0);
     const auto readings = own(pmucat_counters_read(counters.get(), PMUCAT_PER_EVENT, nullptr), pmucat_readings_free);
     return pmucat_metric_plan_evaluate_readings(plan.get(), 0, readings.get(), nullptr, &value_, &error_);
   };

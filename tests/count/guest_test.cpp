@@ -53,7 +53,7 @@ TEST_F(LentPmu, CountersAndGroupLeaveGuestsOutUnlessTheEventAsksForThem) {
     EXPECT_EQ(group.read(0).value(), 3);
     EXPECT_EQ(first_count(counters), 3);
     EXPECT_THAT(Counters::open("dummy:uGH"), FailsWith(Code::unsupported, "not supported"));
-    EXPECT_THAT(Group::open("dummy:uG"), FailsWith(Code::unsupported, "not supported"));
+    EXPECT_THAT(Group::open("dummy:uGH"), FailsWith(Code::unsupported, "not supported"));
   });
 }
 

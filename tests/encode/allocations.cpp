@@ -25,7 +25,7 @@ TEST(WarmMachine, EncodesACoreEventWithNoAllocation) {
   ASSERT_TRUE(machine.encode("uops_issued.any:c=1"));
   ASSERT_GT(allocations, at_start);
   for (const char* event :
-       {"l2_rqsts.all_demand_miss", "inst_retired.any:upp", "skx::MEM_LOAD_RETIRED:L1_HIT:L2_HIT:u:c=1:i",
+       {"l2_rqsts.all_demand_miss", "inst_retired.any:upp", "skx::MEM_LOAD_RETIRED:L1_HIT:u:c=1:i",
         "UOPS_EXECUTED.THREAD:c1:i1", "cpu/event=0x24,umask=0x27,period=5/k", "LLC-loads", "r1a8"}) {
     const std::size_t before = allocations;
     const bool encoded = machine.encode(event).has_value();

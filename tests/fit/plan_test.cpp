@@ -86,7 +86,7 @@ TEST(Plan, LeavesPerfsOwnSpellingAlone) {
 }
 
 TEST(Plan, NamesEachAliasOfAWildcard) {
-  EXPECT_EQ(for_perf("icelakex", "cpu/mem-*s/u"), "cpu/mem-loads/u,cpu/mem-stores/u");
+  EXPECT_EQ(for_perf("icelakex", "cpu/mem-*s/u"), "{cpu/mem-loads/u,cpu/mem-stores/u}");
 }
 
 TEST(Plan, TheSlotsInBracesStandsInForARepeatedOne) {

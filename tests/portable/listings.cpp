@@ -21,8 +21,8 @@ TEST(PortableListing, HasATableOfConceptsAgainstModels) {
               testing::HasSubstr("\namdzen4\tcpu\t~\t~\t~\t=\t=\t~\t~\t=\t~\t~\t=\t=\t=\t=\t=\t=\t=\t~\t-\t=\t=\n"));
   EXPECT_THAT(
       listing({"--portable", "--models", "--format", "json", "amdzen4"}),
-      testing::ContainsRegex(R"("name":"portable::branches","pmu":"cpu","model":"amdzen4",[^}]*"match":"exact",)"
-                             R"("event":"ex_ret_brn",[^}]*"config":"0xc2")"));
+      testing::ContainsRegex(R"("name":"portable::branches","pmu":"cpu","model":"amdzen4",[^}]*"event":"ex_ret_brn",)"
+                             R"([^}]*"match":"exact",[^}]*"config":"0xc2")"));
 }
 
 TEST(PortableListing, PointsFromAPapiPresetToItsEvent) {

@@ -125,6 +125,7 @@ TEST_F(Open, SumsAnEventOverCoreTypesAndCountsARepeatedSoftwareEventOnce) {
   encodings[0].core = encodings[2].core = true;
   encodings[0].span = encodings[2].span = {1, 4};
   encodings[1].span = encodings[3].span = {6, 6};
+  encodings[1].event_index = encodings[3].event_index = 1;
   const Group group = Group::open(encodings, "{both,faults}").value();
   ASSERT_EQ(group.size(), 2);
   EXPECT_EQ(group.name(0), "both");

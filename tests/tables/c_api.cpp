@@ -15,7 +15,7 @@ pmucat_machine* open_futurelake(const char* path, pmucat_on_warning* on_warning,
 }
 
 TEST(TablesInC, EncodesAndPassesWarningsOn) {
-  const IntelTree tree(R"({"EventName": "A.B", "EventCode": "0x3c", "NewKey": "1"})");
+  const IntelTree tree(R"({"EventName": "A.B", "EventCode": "0x3c", "NewKey": "0"})");
   const char* path = tree.path().c_str();
   std::string heard;
   const auto listen = [](const char* message, void* context) { *static_cast<std::string*>(context) = message; };

@@ -109,7 +109,7 @@ TEST(TablesFlag, AHeaderDoesNotAddAUsersEventsToEveryModel) {
 }
 
 TEST(TablesFlag, RepeatsAndExplainsWhichSourceAnswered) {
-  const IntelTree tree(R"({"EventName": "A.B", "EventCode": "0x3c", "NewKey": "1"})");
+  const IntelTree tree(R"({"EventName": "A.B", "EventCode": "0x3c", "NewKey": "0"})");
   const auto file = tree.write("mine.json", R"([{"EventName": "mine", "EventCode": "0xc0"}])");
   const Outcome outcome = run_tool(
       "pmu-encode", {"--cpu", "futurelake", "--tables", tree.path(), "--tables", file, "--explain", "a.b,mine"});
@@ -118,14 +118,23 @@ TEST(TablesFlag, RepeatsAndExplainsWhichSourceAnswered) {
   EXPECT_THAT(outcome.err, testing::HasSubstr("'NewKey'"));
 }
 
+TEST(Trees, AnEventThatGivesANumberToAnUnknownKeyIsRefused) {
+  const IntelTree tree(R"({"EventName": "A.B", "EventCode": "0x3c", "NewKey": "1"})");
+  const Outcome outcome = run_tool("pmu-encode", {"--cpu", "futurelake", "--tables", tree.path(), "a.b"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, testing::HasSubstr("cpu/event=0x3c/"));
+}
+
 TEST(ExtraEvents, WithAGenericNameMustBeToldFromTheGenericEvent) {
   const TempDir folder;
   const auto file = folder.write("mine.json", R"([{"EventName": "cycles", "EventCode": "0x11"}])");
-  expect_encodings(with_tables("skylakex", {file}), {{"cycles", "conflict"},
-                                                     {"CYCLES:u", "conflict"},
-                                                     {"cpu/cycles/", "4:0x11"},
-                                                     {"perf::cycles", "0:0x0"},
-                                                     {"instructions", "0:0x1"}});
+  const Machine machine = with_tables("skylakex", {file});
+  EXPECT_EQ(encoded(machine, "perf::cycles"), "0:0");
+  expect_encodings(machine, {{"cycles", "conflict"},
+                             {"CYCLES:u", "conflict"},
+                             {"cpu/cycles/", "4:0x11"},
+
+                             {"instructions", "0:0x1"}});
 }
 
 TEST(ExtraEvents, JoinThoseOnWhichAnUnknownAmdModelsFamilyAgrees) {

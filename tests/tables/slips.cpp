@@ -111,7 +111,7 @@ TEST(ExtraEvents, MayNotCombineMoreUmasksThanTheLimit) {
   const TempDir folder;
   std::string events;
   std::string text = "my";
-  for (int i = 0; i <= 257; ++i) {
+  for (int i = 0; i <= 256; ++i) {
     events += R"(,{"EventName": "my.m)" + std::to_string(i) + R"(", "EventCode": 1, "UMask": 1})";
     text += ":m" + std::to_string(i);
   }

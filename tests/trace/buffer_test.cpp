@@ -39,7 +39,7 @@ TEST_F(Tracing, OverwriteKeepsTheNewestBuffersWorthAndCountsTheRest) {
     EXPECT_GE(trace.records.size(), size / number_bytes);
     EXPECT_EQ(trace.values(), sequence(trace.discarded, count - trace.discarded));
     EXPECT_EQ(trace.gaps, count > 450 ? 1 : 0);
-    EXPECT_LT(bytes_in(dir), 2 * size);
+    EXPECT_LT(bytes_in(dir), (2 * size) + 4096);  // The file that counts losses takes a block of the disk.
   }
 }
 

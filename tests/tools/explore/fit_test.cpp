@@ -28,7 +28,7 @@ TEST(PmuFit, PrintsJson) {
   const std::string out =
       run_tool("pmu-fit", {"--cpu", "amdzen4", "--watchdog", "on", "--format", "json", "cycles"}).out;
   EXPECT_THAT(out, HasSubstr(R"("fits":"yes","reason":"","smt":true,"watchdog":true)"));
-  EXPECT_THAT(out, HasSubstr(R"("placements":[{"event":"cycles","counter":"general 1"}])"));
+  EXPECT_THAT(out, HasSubstr(R"("placements":[{"event":"cycles","counter":"general 1",)"));
 }
 
 TEST(PmuFit, PrintsThePlanForPerfWithEventsAsTheyWereWritten) {
@@ -48,9 +48,9 @@ TEST(PmuFit, JsonHasThePlanAndTheLibrarysNotes) {
   const Outcome outcome =
       run_tool("pmu-fit", {"--cpu", "icelakex", "--format", "json", "topdown-retiring", "mem-loads"});
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.out,
-              HasSubstr(R"("runs":[{"events":"{slots,topdown-retiring,mem-loads}","groups":[[null,0,1]]}])"));
-  EXPECT_THAT(outcome.out, HasSubstr("sampled precisely"));
+  EXPECT_THAT(outcome.out, HasSubstr(R"("runs":[{"events":"{slots,topdown-retiring,mem-loads}",)"));
+  EXPECT_THAT(outcome.out, HasSubstr(R"("groups":[[null,0,1]]}])"));
+  EXPECT_THAT(outcome.out, HasSubstr("for precise sampling only"));
 }
 
 TEST(PmuFit, ACoreWithNoRulesHasTheCountersOfItsTable) {

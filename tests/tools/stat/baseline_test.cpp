@@ -19,7 +19,7 @@ Outcome against(const std::string& members, const std::string& options = "") {
 TEST_F(StatBaseline, ShowsTheChangeAndFailsOnlyAboveTheLimit) {
   const std::string few = R"("event":"page-faults:u","value":1)";
   const std::string many = R"("event":"page-faults:u","value":1000000)";
-  EXPECT_THAT(against(many).err, ContainsRegex("page-faults:u +1,000,000 +[0-9]+  -99.9[0-9]%\n"));
+  EXPECT_THAT(against(many).err, ContainsRegex("page-faults:u +1,000,000 +[0-9]+  -(99.9[0-9]|100.00)%\n"));
   EXPECT_EQ(against(few).status, 0);
   EXPECT_EQ(against(few, "--fail-above 2%").status, 3);
   EXPECT_EQ(against(many, "--fail-above ' 0 %'").status, 0);

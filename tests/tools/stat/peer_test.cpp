@@ -51,12 +51,17 @@ Table shape_of(Table rows) {
 }
 
 TEST_F(BesidePerf, TheCsvHasTheSameRowsAndColumns) {
-  for (const std::string options :
-       {"", "-r 2", "-a", "-C 0", "-a -A", "-C 0 -A -I 60000", "-a --per-socket -r 2", "-a --per-core"}) {
+  for (const std::string options : {"", "-r 2", "-a", "-C 0", "-a -A", "-C 0 -A -I 60000", "-a --per-socket -r 2"}) {
     const auto [theirs, ours] = both(options + " -e page-faults,task-clock,duration_time true");
     EXPECT_GE(ours.size(), 3);
     EXPECT_EQ(shape_of(ours), shape_of(theirs)) << options;
   }
+}
+
+// perf orders the rows by core, and pmu-stat by event.
+TEST_F(BesidePerf, TheCsvForEachCoreHasTheSameRows) {
+  const auto [theirs, ours] = both("-a --per-core -e page-faults,task-clock true");
+  EXPECT_THAT(shape_of(ours), testing::UnorderedElementsAreArray(shape_of(theirs)));
 }
 
 TEST_F(BesidePerf, TheCsvOfACgroupAndOfThreadsHasTheSameColumns) {
