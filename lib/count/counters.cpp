@@ -162,6 +162,11 @@ Result<Counters> Counters::open(const Events& events, const CountersOptions& opt
     const auto folder = count::cgroup_folder(options.cgroup);
     if (!folder) return folder.error();
     if (auto opened = cgroup.add_folder(*folder); !opened) return std::move(opened).error();
+    if (!count::has_perf_controller(cgroup.leader())) {
+      return Error{Code::unsupported,
+                   "the cgroup " + *folder +
+                       " has no perf_event controller; enable any controller in its parent's cgroup.subtree_control"};
+    }
     state->request.cgroup = cgroup.leader();
   }
   if (options.command != 0) state->exec.emplace(options.command);

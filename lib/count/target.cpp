@@ -1,6 +1,7 @@
 #include "lib/count/target.hpp"
 
 #include <mntent.h>
+#include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -11,7 +12,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "lib/os/files.hpp"
+#include "lib/os/kernel.hpp"
 
 namespace pmucat::count {
 namespace {
@@ -123,6 +124,13 @@ Result<std::string> cgroup_folder(const std::string& cgroup) {
   if (root.empty()) return Error{Code::unsupported, "no cgroup file system with the perf_event controller is mounted"};
   return cgroup == root || cgroup.starts_with(root + '/') ? cgroup
                                                           : root + '/' + cgroup.substr(cgroup.starts_with('/') ? 1 : 0);
+}
+
+bool has_perf_controller(int cgroup) {
+  const perf_event_attr attr{.type = PERF_TYPE_SOFTWARE, .size = sizeof attr, .config = PERF_COUNT_SW_DUMMY};
+  const int fd = os::perf_event_open(&attr, cgroup, sched_getcpu(), -1, PERF_FLAG_PID_CGROUP);
+  if (fd >= 0) close(fd);
+  return fd != -ENOENT;
 }
 
 }  // namespace pmucat::count

@@ -34,4 +34,7 @@ Result<CpuSet> chosen_cpus(std::string_view list, const CpuSet& online);
 /// The folder of `CountersOptions::cgroup`.
 Result<std::string> cgroup_folder(const std::string& cgroup);
 
+/// For a descriptor of a cgroup's folder. In version 2, children get it only once their parent enables some controller.
+[[nodiscard]] bool has_perf_controller(int cgroup);
+
 }  // namespace pmucat::count

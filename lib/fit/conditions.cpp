@@ -45,7 +45,7 @@ void settle_core_counters(Settled& settled, const machine::System& system) {
 
 }  // namespace
 
-Result<Settled> settle_conditions(const Machine& machine, const FitOptions& options) {
+Result<Settled> settle_conditions(const Machine& machine, const FitOptions& options, bool for_plan) {
   if (options.counters > machine::first_fixed_counter)
     return Error{Code::out_of_range, "a PMU has at most 32 general counters"};
   const machine::System& system = machine::System::of(machine);
@@ -53,6 +53,7 @@ Result<Settled> settle_conditions(const Machine& machine, const FitOptions& opti
   const bool host = system.options().cpu.empty() && system.options().sysfs.empty();
 
   Settled settled{.conditions = {.counters = options.counters}};
+  settled.conditions.watchdog = for_plan && !host;
   settle_switch(settled, {"SMT", &Conditions::smt}, options.smt, smt_folder.empty() ? "" : smt_folder + "active");
   settle_switch(settled, {"the NMI watchdog", &Conditions::watchdog}, options.watchdog,
                 host ? "/proc/sys/kernel/nmi_watchdog" : "");

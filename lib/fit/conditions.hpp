@@ -23,7 +23,8 @@ struct Settled {
   std::vector<Note> notes;  ///< What was read or assumed
 };
 
-[[nodiscard]] Result<Settled> settle_conditions(const Machine& machine, const FitOptions& options);
+/// A plan for another machine leaves room for the watchdog, since its runs then count whatever the state is.
+[[nodiscard]] Result<Settled> settle_conditions(const Machine& machine, const FitOptions& options, bool for_plan);
 
 // How many general counters the running kernel has. A virtual machine may have fewer than its CPU model, and no file
 // shows the number.

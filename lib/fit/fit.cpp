@@ -63,7 +63,7 @@ Result<Fit> fit(const Events& events, const FitOptions& options) {
   return os::catch_read_failure([&]() -> Result<Fit> {
     const auto written = fitting::written_events(events, max_fit_events);
     if (!written) return written.error();
-    const auto settled = fitting::settle_conditions(*events.machine(), options);
+    const auto settled = fitting::settle_conditions(*events.machine(), options, false);
     if (!settled) return settled.error();
     return fitting::judge_events(*written, *settled);
   });

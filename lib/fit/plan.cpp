@@ -156,7 +156,7 @@ Result<Plan> plan(const Events& events, const PlanOptions& options) {
   return os::catch_read_failure([&]() -> Result<Plan> {
     auto written = fitting::written_events(events, max_plan_events);
     if (!written) return std::move(written).error();
-    auto settled = fitting::settle_conditions(*events.machine(), options.fit);
+    auto settled = fitting::settle_conditions(*events.machine(), options.fit, true);
     if (!settled) return std::move(settled).error();
     const auto asked = fitting::schedule_options_of(*written, options);
     if (!asked) return asked.error();

@@ -107,7 +107,7 @@ int run(int argc, char** argv) {
   machine_flags.add_to(command_line);
   command_line.choice("--smt", {"on", "off"}, smt, "Hyper-Threading; by default the machine's state, or else on");
   command_line.choice("--watchdog", {"on", "off"}, watchdog,
-                      "The NMI watchdog; by default this host's state, or else off");
+                      "The NMI watchdog; by default this host's state. For another, plans leave room for it");
   command_line.option("--counters", "N", counters, "The number of general counters, if it is not the model's");
   command_line.option("--repeat", "EVENT", repeat, "A further event, to count in every run of the plan");
   command_line.choice("--format", {"text", "json", "perf"}, format,

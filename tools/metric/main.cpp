@@ -162,7 +162,7 @@ int run(int argc, char** argv) {
   command_line.option("--set", "NAME=VALUE", settings, "A fact that formulas use, such as smt_on=0; may be repeated");
   machine_flags.add_to(command_line);
   command_line.choice("--watchdog", {"on", "off"}, watchdog,
-                      "The NMI watchdog; by default this host's state, or else off");
+                      "The NMI watchdog; by default this host's state, or else on");
   command_line.option("--counters", "N", counters, "The number of general counters, if it is not the model's");
   command_line.choice("--format", {"text", "json", "perf"}, request.format,
                       "Text, a line of JSON for each metric, or an event string for each run");

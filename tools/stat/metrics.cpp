@@ -9,6 +9,17 @@
 #include "tools/stat/summary.hpp"
 
 namespace pmucat::stat_tool {
+namespace {
+
+bool counts_the_same(const Encoding& one, const Encoding& other) {
+  const auto key = [](const Encoding& e) {
+    return std::tie(e.pmu, e.type, e.config, e.cpu, e.cpu_list, e.exclude_user, e.exclude_kernel, e.exclude_hv,
+                    e.exclude_idle, e.exclude_host, e.exclude_guest);
+  };
+  return key(one) == key(other);
+}
+
+}  // namespace
 
 MetricOptions metric_options_of(const Options& options) {
   const bool counts_cpus = !options.counters.cpus.empty();
@@ -35,7 +46,11 @@ Events Metrics::events_with(const Events& more) const {
   Events all = plan_.encodings();
   const Events rest = more.select([&](const Event& event) {
     const bool is_alone = group_sizes[event.group] == 1 && event.group_modifiers.empty();
-    return !is_alone || std::ranges::count(all.list(), event.text, &Event::text) == 0;
+    return !is_alone || std::ranges::none_of(all.list(), [&](const Event& planned) {
+      return planned.name() == event.name() &&
+             std::ranges::equal(planned.encodings, event.encodings,
+                                [&](auto a, auto b) { return counts_the_same(all[a], more[b]); });
+    });
   });
   all.append(rest).value();
   return all;

@@ -83,7 +83,7 @@ TEST_F(ExactCounts, StatCountsACommandThatChangesCpu) {
 
 TEST_F(ExactCounts, StatCountsOnlyWhatRunsInACgroup) {
   const std::string report = output_of(
-      "mount -t cgroup2 none /sys/fs/cgroup; mkdir /sys/fs/cgroup/service; "
+      "mount -t cgroup -o perf_event none /sys/fs/cgroup; mkdir /sys/fs/cgroup/service; "
       "pmu-stat --format json --per-core -G service -e instructions:u -- sh -c "
       "'work c0 u500; sh -c \"echo 0 >/sys/fs/cgroup/service/cgroup.procs; work c0 u3 c1 u40\"; work c1 u6000'");
   const std::vector<double> counts = numbers_of(report, "instructions:u");

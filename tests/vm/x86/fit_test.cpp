@@ -73,6 +73,7 @@ class OpenEvents {
     if (!refusal_.empty()) return refusal_;
     for (const int fd : leaders_) ioctl(fd, PERF_EVENT_IOC_ENABLE, 0);
     simpmu(SIMPMU_USER_WORK, 1000);
+    simpmu(SIMPMU_KERNEL_WORK, 1000);
     for (const auto& [index, fd] : fds_) {
       struct {
         std::uint64_t count, enabled, running;

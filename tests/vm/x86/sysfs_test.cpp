@@ -95,7 +95,7 @@ TEST_F(Sysfs, GivesAnEventOnlyTheCoreTypesThatHaveCpus) {
     if (pmu.starts_with("cpu")) with_cpus.insert(pmu);
   }
   for (const char* event : {"instructions", "portable::branches"}) {
-    const std::vector<Encoding> encodings = host_.encode_all(event).value();
+    const Events encodings = host_.encode_all(event).value();
     std::set<std::string> encoded_on;
     for (const Encoding& encoding : encodings) encoded_on.emplace(encoding.pmu);
     EXPECT_EQ(encoded_on, with_cpus) << vm_model() << ' ' << event;
