@@ -132,7 +132,7 @@ TEST(Portable, IsALoadedTablesOwnEvent) {
   folder.write("tree/x86/mapfile.csv", "GenuineIntel-6-3F,v1,haswellx,core\n");
   folder.write("tree/x86/haswellx/cache.json", R"([{"EventName": "L1D.REPLACEMENT", "EventCode": "0x66"}])");
   expect_encodings(with_tables("haswellx", {folder.path() / "tree"}),
-                   {{"portable::l1d_fills", "4:0x66"}, {"portable::branches", "not_on_this_cpu"}});
+                   {{"portable::l1d_fills", "4:0x66"}, {"portable::branches", "4:0xc4"}});
 }
 
 TEST(Portable, OnEveryModelEncodesAsTheEventThatTheListNames) {

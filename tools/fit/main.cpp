@@ -71,6 +71,9 @@ Result<int> answer(const Events& events, std::size_t repeated, const FitOptions&
   for (const Event& event : events.list().last(repeated)) {
     if (event.kind == Event::Kind::counter) wanted.repeat.push_back(event.index);
   }
+  auto result = fit(events, options);
+  // Beside a yes, the plan is for the same state of the watchdog.
+  if (format != "perf" && result && result->fits == Fits::yes) wanted.fit.watchdog = result->watchdog;
   const auto planned = plan(events, wanted);
   if (!planned) return planned.error();
   std::vector<Note> event_notes = notes_on(*planned);
@@ -80,7 +83,6 @@ Result<int> answer(const Events& events, std::size_t repeated, const FitOptions&
     return planned->fits == Fits::no ? 1 : 0;
   }
 
-  auto result = fit(events, options);
   if (!result) return result.error();
   std::erase_if(event_notes, [](const Note& note) { return note.code == "no_core_pmu"; });  // `fit` says so too.
   if (format == "json") {

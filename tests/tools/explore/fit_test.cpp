@@ -36,7 +36,7 @@ TEST(PmuFit, PrintsThePlanForPerfWithEventsAsTheyWereWritten) {
                                                "cpu/r8a3,name=stalls,cpu=2/k"});
   EXPECT_EQ(planned.status, 0);
   EXPECT_EQ(planned.out, "{r148:u,cycles}\ncpu/r8a3,name=stalls,cpu=2/k,cycles\n");
-  EXPECT_THAT(planned.err, HasSubstr("watchdog is assumed to be off"));
+  EXPECT_THAT(planned.err, HasSubstr("watchdog is assumed to be on"));
 
   const Outcome none = run_tool("pmu-fit", {"--cpu", "haswell", "--format", "perf", "cycles", "{r148,r8a3}"});
   EXPECT_EQ(none.status, 1);
