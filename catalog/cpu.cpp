@@ -127,19 +127,23 @@ std::vector<const Model*> family_of(const Catalog& catalog, const CpuRule& rule)
   return models;
 }
 
-bool has_pmuv3(std::string_view midr) {
-  // Linux has one other driver for 64-bit cores, drivers/perf/apple_m1_cpu_pmu.c.
-  constexpr std::uint64_t apple = 0x61;
-  return hex_number(midr).value_or(0) >> 24 != apple;
+bool has_pmuv3(const Catalog& catalog, std::string_view midr) {
+  const std::uint64_t implementer = hex_number(midr).value_or(0) >> 24;
+  return std::ranges::none_of(catalog.cpu_rules, [&](const CpuRule& rule) {
+    return rule.midr >> 24 == implementer && lists_name(catalog.text(rule.lacks), arm_pmu);
+  });
 }
 
 bool could_be(const Catalog& catalog, std::string_view id, const Model& model) {
   if (arch_of_id(id) != model.arch) return false;
-  if (model.arch == Arch::arm64) return has_pmuv3(id);
+  if (model.arch == Arch::arm64) {
+    const bool model_has_pmuv3 = std::ranges::none_of(catalog.cpu_rules, [&](const CpuRule& rule) {
+      return &catalog.models[rule.model] == &model && lists_name(catalog.text(rule.lacks), arm_pmu);
+    });
+    return has_pmuv3(catalog, id) == model_has_pmuv3;
+  }
   if (model.arch != Arch::x86) return true;
-  std::string_view vendor = take_part(id, '-');
-  // arch/x86/events/core.c gives Hygon's CPUs to AMD's driver.
-  if (same_name(vendor, "HygonGenuine")) vendor = "AuthenticAMD";
+  const std::string_view vendor = take_part(id, '-');
   return std::ranges::any_of(catalog.cpu_rules, [&](const CpuRule& rule) {
     return &catalog.models[rule.model] == &model && same_name(catalog.text(rule.vendor), vendor);
   });

@@ -24,8 +24,14 @@ namespace pmucat::catalog {
 /// The models that x86 CPUs of the rule's vendor and family have, the rule's own last.
 [[nodiscard]] std::vector<const Model*> family_of(const Catalog& catalog, const CpuRule& rule);
 
-/// Whether an arm64 CPU has Arm's standard PMU, and so its architectural events.
-[[nodiscard]] bool has_pmuv3(std::string_view midr);
+/// The model that has the events of Arm's architecture. It serves each core that has no table of its own.
+inline constexpr std::string_view arm_architecture = "pmuv3";
+
+/// The tables' name for Arm's standard PMU.
+inline constexpr std::string_view arm_pmu = "armv8_pmuv3";
+
+/// Whether an arm64 CPU has Arm's standard PMU. It is taken to, unless a known CPU of the same maker lacks it.
+[[nodiscard]] bool has_pmuv3(const Catalog& catalog, std::string_view midr);
 
 /// Whether the CPU is of the model's architecture and has its vendor's kind of PMU. Says nothing of the generation.
 [[nodiscard]] bool could_be(const Catalog& catalog, std::string_view id, const Model& model);

@@ -98,6 +98,7 @@ struct Traits {
   /// stand in for it: "filter_all_op,filter_opc0,filter_opc1".
   Text filters;
   Text refusal;  ///< If not empty, why the event's bits do not count what its name says
+  Text errata;   ///< The numbers that the vendor gives them: "HSM63, HSM80"
   Precise precise;
   Origin origin;
   bool deprecated;

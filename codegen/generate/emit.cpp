@@ -72,10 +72,10 @@ std::string cpp(const catalog::Table& row) {
                 no_driver);
 }
 std::string cpp(const catalog::Traits& row) {
-  const auto& [counters, smt_off, scale, period, topic, unit, group, excludes, filters, refusal, precise, origin,
-               deprecated, enumerated] = row;
-  return braces(counters, smt_off, scale, period, topic, unit, group, excludes, filters, refusal, precise, origin,
-                deprecated, enumerated);
+  const auto& [counters, smt_off, scale, period, topic, unit, group, excludes, filters, refusal, errata, precise,
+               origin, deprecated, enumerated] = row;
+  return braces(counters, smt_off, scale, period, topic, unit, group, excludes, filters, refusal, errata, precise,
+                origin, deprecated, enumerated);
 }
 std::string cpp(const catalog::CommonName& row) { return braces(row.names, row.cpus); }
 std::string cpp(const catalog::CounterRule& row) {

@@ -85,6 +85,8 @@ void generate(const Options& options) {
   const Rules rules(rule_files);
 
   std::vector<Listing> listings;
+  const std::string drivers = options.data + "/drivers";
+  if (is_folder(drivers)) overlay(listings, list_source(drivers, rules));
   overlay(listings, list_source(options.data + "/linux", rules));
   for (const std::string& path : options.tables) {
     if (!is_file(path) || is_source(path)) overlay(listings, list_source(path, rules, warn));

@@ -33,11 +33,11 @@ inline constexpr FieldKey field_keys[] = {
 inline constexpr std::string_view used_keys =
     "EventName EventCode UMask Unit Counter SampleAfterValue MSRIndex MSRValue Deprecated Enumerated UMaskExt UMask2 "
     "ExtSel Filter FILTER_VALUE CounterType CounterHTOff PEBS Precise CollectPEBSRecord ScaleUnit Compat "
-    "ProgrammingRestriction UMaskGroup";
+    "ProgrammingRestriction UMaskGroup Errata";
 
 /// Prose, and keys that are known to have no bearing on an encoding. The importer leaves them out.
 inline constexpr std::string_view unused_keys =
-    "BriefDescription PublicDescription BriefDescript6ion PublicDescrition Description PerPkg Errata Data_LA Offcore "
+    "BriefDescription PublicDescription BriefDescript6ion PublicDescrition Description PerPkg Data_LA Offcore "
     "Offmodule ELLC TakenAlone PEBScounters PDISTCounter PDIR_COUNTER PRECISE_STORE L1_Hit_Indication Speculative "
     "Experimental AggregationMode RetirementLatencyMean RetirementLatencyMin RetirementLatencyMax DefaultShowEvents "
     "MetricName MetricExpr MetricGroup MetricThreshold MetricConstraint MetricgroupNoGroup DefaultMetricgroupName";

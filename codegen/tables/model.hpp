@@ -34,6 +34,7 @@ struct TableEvent {
   std::string umask_excludes;
   std::string filters;
   std::string refusal;
+  std::string errata;
   std::uint64_t counters = 0;
   std::uint64_t counters_smt_off = 0;
   double scale = 1;

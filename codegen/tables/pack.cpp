@@ -125,6 +125,7 @@ class Packer {
                                  text_(event.umask_excludes),
                                  text_(event.filters),
                                  text_(event.refusal),
+                                 text_(event.errata),
                                  event.precise,
                                  event.origin,
                                  event.deprecated,

@@ -38,7 +38,10 @@ void add_known_ids(Model& model, const Rules& rules) {
   const Record& rule = first_rule(rules.cpu_ids, facts_of(model));
   if (rule.members.empty() || model.ids.empty()) return;
   std::vector<CpuIds> known;
-  IdExpander(model.arch).add({.place = "data/rules/cpu-ids.json", .pattern = std::string(rule["Ids"])}, known);
+  IdExpander expander(model.arch);
+  for (const std::string_view pattern : catalog::split(rule["Ids"], " ")) {
+    expander.add({.place = "data/rules/cpu-ids.json", .pattern = std::string(pattern)}, known);
+  }
   for (CpuIds& ids : known) {
     ids.order = model.ids.front().order;
     ids.lacks = rule["Lacks"];

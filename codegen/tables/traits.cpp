@@ -90,12 +90,20 @@ std::string one_line(std::string_view text) {
   return line;
 }
 
+/// Ampere writes the word "Errata" before the number.
+std::string read_errata(const RawEvent& raw) {
+  constexpr std::string_view word = "Errata ";
+  const std::string text = one_line(raw.record["Errata"]);
+  return text.substr(text.starts_with(word) ? word.size() : 0);
+}
+
 }  // namespace
 
 TableEvent read_traits(const RawEvent& raw) {
   TableEvent event{.name = read_name(raw),
                    .description = description_of(raw.record),
                    .umask_group = std::string(raw.text("UMaskGroup")),
+                   .errata = read_errata(raw),
                    .counters = read_counters(raw, "Counter"),
                    .counters_smt_off = read_counters(raw, "CounterHTOff"),
                    .period = static_cast<std::uint32_t>(raw.number_up_to(UINT32_MAX, "SampleAfterValue")),

@@ -6,7 +6,7 @@ pmucat_small_unit(encode_rest alias_pattern.cpp cpu_term.cpp groups.cpp no_effec
                   prefix.cpp prefix_pmus.cpp resolve_constant.cpp resolve_number.cpp umask_numbers.cpp umask_part.cpp
                   umask_rules.cpp umask_sums.cpp umasks.cpp uncore_modifiers.cpp unknown_name.cpp unknown_pmu.cpp
                   unknown_term.cpp)
-pmucat_small_unit(explain canonical.cpp explain.cpp)
+pmucat_small_unit(explain canonical.cpp explain.cpp stands_for.cpp)
 pmucat_small_unit(notes doubtful_units.cpp notes.cpp)
 pmucat_small_unit(table_events table_events.cpp)
 pmucat_small_unit(events events.cpp)

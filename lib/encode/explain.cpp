@@ -6,6 +6,7 @@
 
 #include "catalog/format.hpp"
 #include "lib/encode/fields.hpp"
+#include "lib/encode/stands_for.hpp"
 #include "lib/machine/pmu.hpp"
 
 namespace pmucat {
@@ -88,6 +89,7 @@ Explanation explain(const Encoding& encoding) {
   Explanation explanation;
   if (!encode::is_in_layout(encoding)) {
     add_kernel_fields(explanation, encoding);
+    explanation.stands_for = encode::stands_for(encoding);
     return explanation;
   }
   const machine::Pmu& pmu = *encoding.source.pmu;
@@ -100,6 +102,7 @@ Explanation explain(const Encoding& encoding) {
   if (entry == nullptr) return explanation;
   const catalog::Model& model = catalog.models[catalog.tables[entry->table].model];
   explanation.model = catalog.text(model.name);
+  explanation.errata = catalog.text(catalog.traits_of(*entry).errata);
   const catalog::Origin origin = catalog.traits_of(*entry).origin;
   explanation.source = origin == catalog::Origin::vendor   ? catalog.text(model.source)
                        : origin == catalog::Origin::driver ? "the driver's aliases"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "catalog/cpu.hpp"
 #include "catalog/portable.hpp"
 #include "lib/encode/diagnose.hpp"
 #include "lib/encode/emit.hpp"
@@ -116,6 +117,14 @@ class NoteList {
     const machine::System* system = encoding.source.system;
     if (system != nullptr && !system->family().empty()) add("guessed_table", guess_message(*system));
     const machine::Pmu& pmu = *encoding.source.pmu;
+    if (const std::string_view errata = pmu.catalog.text(pmu.catalog.traits_of(entry).errata); !errata.empty()) {
+      add("errata", subject_of(encoding) + " may miscount: see the vendor's errata " + std::string(errata));
+    }
+    if (model_of(pmu) == catalog::arm_architecture) {
+      add("architectural_events",
+          "no table has this core, so it gets the events of Arm's architecture; it counts only those that its PMU's "
+          "events folder lists, which --sysfs reads");
+    }
     if (pmu.folder.empty() && pmu.catalog.tables[entry.table].no_driver) {
       add("not_in_driver", "Linux's driver has no PMU " + pmu.name + " on this CPU, so its events will not open");
     }

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "catalog/cpu.hpp"
 #include "lib/encode/diagnose.hpp"
 #include "lib/encode/resolve.hpp"
 #include "lib/syntax/number.hpp"
@@ -82,33 +81,11 @@ Result<void> add_numbered(Resolved& resolved, std::uint32_t type, const Result<s
   return {};
 }
 
-/// Arm's architecture requires some events of every PMUv3, so those encode with no table and no sysfs.
-std::optional<Numbers> required_arm_event(const machine::System& system, std::string_view text) {
-  if (!system.models().empty() || system.arch() != catalog::Arch::arm64) return std::nullopt;
-  if (!catalog::has_pmuv3(system.cpu())) return std::nullopt;
-  const catalog::Catalog& builtin = catalog::builtin();
-  const catalog::Name* name = builtin.find(text);
-  const std::string_view required = "sw_incr l1d_cache_refill l1d_cache inst_retired br_mis_pred cpu_cycles br_pred";
-  if (name == nullptr || !system.sysfs().empty() || !catalog::lists_name(required, text)) return std::nullopt;
-  for (const catalog::Entry entry : builtin.entries_of(*name)) {
-    if (builtin.models[builtin.tables[entry.table].model].arch != catalog::Arch::arm64) continue;
-    Numbers numbers{.type = PERF_TYPE_RAW, .name = builtin.text_of(*name)};
-    for (const catalog::Term code : builtin.recipe_of(entry)) numbers.config[0] = code.value;
-    return numbers;
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
 Result<void> resolve_number(Resolved& resolved) {
   const Words chain = resolved.name = resolved.event.chain;
   if (resolved.event.breakpoint) return resolve_breakpoint(resolved);
-  if (const auto numbers = required_arm_event(*resolved.system, chain[0].text())) {
-    resolved.targets.push_back({{&resolved.system->cores().front()}, numbers});
-    resolved.leave_modifiers(chain.subspan(1));
-    return {};
-  }
   if (syntax::is_raw_code(chain[0].text()) && (chain.size() == 1 || chain[1].separator == ':')) {
     const auto config = syntax::parse_number(chain[0].key.substr(1), chain[0].span(), 16);
     return add_numbered(resolved, PERF_TYPE_RAW, config, chain.subspan(1));

@@ -8,6 +8,7 @@
 #include "lib/encode/emit.hpp"
 #include "lib/encode/fields.hpp"
 #include "lib/encode/portable.hpp"
+#include "lib/encode/stands_for.hpp"
 #include "lib/encode/table_events.hpp"
 #include "lib/explore/pattern.hpp"
 #include "lib/machine/pmu_name.hpp"
@@ -171,6 +172,7 @@ EventInfo info_of(const PmuEvent& meaning, std::string_view name) {
                  .pmu = std::string(kind_of(*meaning.pmu)),
                  .topic = topic_of(meaning),
                  .encoding = encode::encoding_of(meaning)};
+  if (info.encoding) info.stands_for = encode::stands_for(*info.encoding);
   if (meaning.entry == nullptr) return info;
   if (info.encoding && !encode::check_filters(meaning, {}, *info.encoding)) info.encoding.reset();
   const catalog::Catalog& catalog = meaning.pmu->catalog;
@@ -178,6 +180,7 @@ EventInfo info_of(const PmuEvent& meaning, std::string_view name) {
   info.model = catalog.text(catalog.models[catalog.tables[meaning.entry->table].model].name);
   info.counters = machine::counters_text(traits.counters);
   info.precise = precise_text(traits.precise);
+  info.errata = catalog.text(traits.errata);
   return info;
 }
 

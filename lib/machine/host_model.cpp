@@ -33,7 +33,9 @@ Result<void> check_cpu_is(std::string_view id, std::string_view model) {
   // Null for a model that only the user's tables have.
   const catalog::Model* named = catalog::find_model(known, model);
   const bool listed = cpu.rule != nullptr && !cpu.rule->guess;
-  const bool may_be = listed ? cpu.model == named : named == nullptr || catalog::could_be(known, id, *named);
+  // Every core with Arm's standard PMU has the architecture's codes.
+  const bool must_match = listed && model != catalog::arm_architecture;
+  const bool may_be = must_match ? cpu.model == named : named == nullptr || catalog::could_be(known, id, *named);
   if (may_be || id.empty()) return {};
   return Error{Code::not_on_this_cpu, "the codes of " + std::string(model) +
                                           " mean something else on this CPU, which is " +

@@ -68,7 +68,9 @@ std::string ranges_text(std::uint64_t bits) {
 
 std::vector<const CounterRule*> rules_for(const Pmu& pmu) {
   const catalog::CounterRules all = catalog::builtin_counter_rules();
-  const catalog::Table* table = pmu.tables.empty() ? nullptr : pmu.tables.front();
+  // Of an Arm core with no table of its own, the name that the driver gives it says the most.
+  const bool by_name = pmu.tables.empty() || (!pmu.folder.empty() && model_of(pmu) == catalog::arm_architecture);
+  const catalog::Table* table = by_name ? nullptr : pmu.tables.front();
   const std::span<const catalog::Table> builtin = catalog::builtin().tables;
   std::vector<std::uint16_t> chosen;
   if (table != nullptr && pmu.catalog.tables.data() == builtin.data()) {

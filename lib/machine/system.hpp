@@ -96,6 +96,7 @@ class System {
   Result<void> load_tables(std::vector<std::string> ids);
   /// The models whose tables the PMUs get.
   [[nodiscard]] std::span<const catalog::Model* const> table_models() const {
+    if (models_.empty() && architecture_ != nullptr) return {&architecture_, 1};
     return family_.empty() ? std::span(models_) : std::span(family_).last(1);
   }
   [[nodiscard]] Pmus make_pmus(std::vector<PmuFacts> all) const;
@@ -119,6 +120,7 @@ class System {
   std::vector<const catalog::Model*> family_;
   std::vector<const catalog::Model*> core_models_;  ///< For each of `mixed_core_ids()`; null if unknown
   const catalog::CpuRule* rule_ = nullptr;          ///< Null unless an id chose the model
+  const catalog::Model* architecture_ = nullptr;    ///< Arm's, if the CPU has the standard PMU and no table
   Tracefs tracefs_;
   Lazy<Folders> folders_;
   Lazy<Pmus> cores_;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "catalog/cpu.hpp"
 #include "lib/machine/pmu_name.hpp"
 #include "lib/machine/system.hpp"
 #include "lib/os/cpu_id.hpp"
@@ -83,17 +84,21 @@ std::vector<PmuFacts> System::builtin_pmus(bool core) const {
 }
 
 std::vector<const catalog::Table*> System::core_tables(std::size_t index) const {
-  if (table_models().empty()) return {};
-  const catalog::Model* model = core_models_.empty() ? table_models().front() : core_models_[index];
-  if (model == nullptr) return {};
-  std::vector<const catalog::Table*> tables;
   const std::string& pmu = folders().cores[index];
-  for (const catalog::Table& table : catalog_->tables_of(*model)) {
-    // Arm's driver names the PMU after the firmware's description of the core, in many ways.
-    const bool any_name = model->arch == catalog::Arch::arm64 && !pmu.starts_with("cpu") && !pmu.starts_with("apple_");
-    if (table.core && (any_name || is_for_pmu(*catalog_, table, pmu))) tables.push_back(&table);
-  }
-  return tables;
+  // Arm's driver names the PMU after the firmware's description of the core, as in armv9_cortex_x2.
+  const bool standard_arm = pmu.starts_with("armv");
+  const auto tables_in = [&](const catalog::Model* model) {
+    std::vector<const catalog::Table*> tables;
+    if (model == nullptr) return tables;
+    for (const catalog::Table& table : catalog_->tables_of(*model)) {
+      if (table.core && is_for_pmu(*catalog_, table, standard_arm ? catalog::arm_pmu : pmu)) tables.push_back(&table);
+    }
+    return tables;
+  };
+  const catalog::Model* first = table_models().empty() ? nullptr : table_models().front();
+  const auto own = tables_in(core_models_.empty() ? first : core_models_[index]);
+  // A guest on one of Apple's cores gets the standard PMU too.
+  return own.empty() && standard_arm ? tables_in(catalog::find_model(*catalog_, catalog::arm_architecture)) : own;
 }
 
 Pmus System::make_cores() const {

@@ -44,12 +44,13 @@ void for_each_member(const Encoding& result, const auto& visit) {
 void for_each_member(const FieldValue& result, const auto& visit) { PMUCAT_MEMBERS(name, bits, word, mask, value) }
 
 void for_each_member(const Explanation& result, const auto& visit) {
-  PMUCAT_MEMBERS(fields, layout, model, source, version)
+  PMUCAT_MEMBERS(fields, layout, model, source, version, stands_for, errata)
 }
 
 void for_each_member(const EventInfo& result, const auto& visit) {
   PMUCAT_MEMBERS(name, pmu, model, topic, counters, precise, description)
   PMUCAT_COMPUTED(canonical, result.encoding ? pmucat::canonical(*result.encoding) : "")
+  PMUCAT_MEMBERS(stands_for, errata)
 }
 
 void for_each_member(const PortableInfo& result, const auto& visit) {

@@ -163,10 +163,11 @@ std::vector<Model> load_models(std::span<const std::string> paths, std::span<con
   std::vector<Model> models;
   for (std::size_t i = 0; i < listings.size(); ++i) {
     const Listing& listing = listings[i];
+    const bool for_any_cpu = listing.model.soc || listing.model.name == catalog::arm_architecture;
     if (choice.models.contains(i)) {
       Model& model = models.emplace_back(load_model(listing, builtin, rules, warn));
       for (const codegen::EventFile& file : extras) model = with_extra_events(std::move(model), file, rules, file.path);
-    } else if (cpus.empty() || (listing.model.soc && choice.architectures.contains(listing.model.arch))) {
+    } else if (cpus.empty() || (for_any_cpu && choice.architectures.contains(listing.model.arch))) {
       models.push_back(load_model(listing, builtin, rules, warn));
     }
   }

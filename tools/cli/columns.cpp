@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <limits>
 #include <numeric>
+#include <tuple>
 
 #include "tools/cli/terminal.hpp"
 
@@ -35,7 +36,7 @@ struct Layout {
   std::vector<std::size_t> starts;
   bool last_goes_under = false;
 
-  void print(const Cells& cells) const {
+  [[nodiscard]] std::string lines_of(const Cells& cells) const {
     std::string text;
     std::size_t column = 0;
     for (std::size_t i = 0; i < std::min(cells.size(), starts.size()); ++i) {
@@ -52,7 +53,7 @@ struct Layout {
       text += std::string(start - column, ' ') + wrapped(cell, width, start, start);
       column = width_of(std::string_view(text).substr(text.rfind('\n') + 1));
     }
-    std::puts(text.c_str());
+    return text + '\n';
   }
 };
 
@@ -98,16 +99,18 @@ void Columns::add_detail(const std::string& label, const std::string& text) {
   if (!text.empty()) rows_.back().details.emplace_back(label, text);
 }
 
-void Columns::print() const {
+void Columns::print() const { std::ignore = print_at_most(std::numeric_limits<std::size_t>::max()); }
+
+std::size_t Columns::print_at_most(std::size_t lines) const {
   const std::size_t width = terminal_width(stdout);
   if (width == 0) {
     for (const Row& row : rows_) {
       print_with_tabs(row.cells);
       for (const auto& [label, text] : row.details) print_with_tabs({"", label, text});
     }
-    return;
+    return rows_.size();
   }
-  if (rows_.empty()) return;
+  if (rows_.empty()) return 0;
 
   std::vector<Column> columns(1);
   const auto widen = [&](const Cells& cells) {
@@ -124,11 +127,18 @@ void Columns::print() const {
   const Layout layout = lay_out(std::move(columns), width);
   const Layout details{width, {0, 4, 17}};
   if (layout.last_goes_under && !headings.empty()) headings.resize(layout.starts.size() - 1);
-  if (!headings.empty()) layout.print(headings);
+  std::size_t shown = 0;
+  std::size_t used = 0;
   for (const Row& row : rows_) {
-    layout.print(row.cells);
-    for (const auto& [label, text] : row.details) details.print({"", label, text});
+    std::string text = shown == 0 && !headings.empty() ? layout.lines_of(headings) : "";
+    text += layout.lines_of(row.cells);
+    for (const auto& [label, detail] : row.details) text += details.lines_of({"", label, detail});
+    used += static_cast<std::size_t>(std::ranges::count(text, '\n'));
+    if (used > lines && shown != 0) break;
+    std::fputs(text.c_str(), stdout);
+    ++shown;
   }
+  return shown;
 }
 
 }  // namespace pmucat::cli

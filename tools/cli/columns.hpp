@@ -16,6 +16,8 @@ class Columns {
   void add_detail(const std::string& label, const std::string& text);
 
   void print() const;
+  /// On a terminal, stops before the row that would pass so many lines. Gives the number of rows printed.
+  [[nodiscard]] std::size_t print_at_most(std::size_t lines) const;
 
  private:
   struct Row {

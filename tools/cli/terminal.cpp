@@ -53,6 +53,13 @@ std::size_t terminal_width(std::FILE* file) {
   return size.ws_col == 0 ? usual : std::max<std::size_t>(size.ws_col, least);
 }
 
+std::size_t terminal_height(std::FILE* file) {
+  constexpr std::size_t least = 10;
+  winsize size{};
+  if (ioctl(fileno(file), TIOCGWINSZ, &size) != 0 || size.ws_row == 0) return 0;
+  return std::max<std::size_t>(size.ws_row, least);
+}
+
 std::string wrapped(std::string_view text, std::size_t width, std::size_t start, std::size_t indent) {
   if (width <= indent || start + width_of(text) <= width) return std::string(text);
   std::string lines;

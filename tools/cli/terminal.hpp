@@ -17,6 +17,9 @@ namespace pmucat::cli {
 /// 0 if the file is no terminal.
 [[nodiscard]] std::size_t terminal_width(std::FILE* file);
 
+/// 0 if the file is no terminal, or does not say; else at least 10.
+[[nodiscard]] std::size_t terminal_height(std::FILE* file);
+
 /// Printable `text`, broken between words so that no line passes `width`, unless that is 0. It starts in the column
 /// `start`, and each later line after `indent` spaces. A word is broken only after a comma, and only if no line holds
 /// it.

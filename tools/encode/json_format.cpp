@@ -42,6 +42,7 @@ void add_explanation(cli::JsonLine& json, const Explanation& explanation) {
   }
   json.end_array().text("layout", explanation.layout);
   json.text("model", explanation.model).text("source", explanation.source).text("version", explanation.version);
+  json.text("stands_for", explanation.stands_for).text("errata", explanation.errata);
 }
 
 }  // namespace

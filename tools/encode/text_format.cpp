@@ -84,6 +84,8 @@ void draw_word(const Explanation& explanation, unsigned word, std::uint64_t valu
 void print_explanation(const Encoding& encoding) {
   const Explanation explanation = explain(encoding);
   for (unsigned word = 0; word < config_names.size(); ++word) draw_word(explanation, word, encoding.config[word]);
+  if (!explanation.stands_for.empty()) fmt::print("    stands for: {}\n", cli::printable(explanation.stands_for));
+  if (!explanation.errata.empty()) fmt::print("    errata: {}\n", cli::printable(explanation.errata));
   if (!explanation.model.empty()) {
     const std::string table =
         explanation.version.empty() ? explanation.model : explanation.model + ' ' + explanation.version;

@@ -2,9 +2,11 @@
 #include <strings.h>
 
 #include <algorithm>
+#include <cstdint>
 
 #include "tools/cli/columns.hpp"
 #include "tools/cli/json_members.hpp"
+#include "tools/cli/terminal.hpp"
 #include "tools/list/listings.hpp"
 
 namespace pmucat::list_tool {
@@ -14,6 +16,10 @@ std::string_view brief_of(const EventInfo& event) { return event.description.sub
 
 std::string_view full_text_of(const EventInfo& event) {
   return event.description.substr(std::min(brief_of(event).size() + 1, event.description.size()));
+}
+
+std::string description_cell(const EventInfo& event) {
+  return event.stands_for.empty() ? std::string(brief_of(event)) : "stands for " + event.stands_for;
 }
 
 std::string config_text(const Encoding& encoding) {
@@ -45,6 +51,7 @@ void add_details(cli::Columns& columns, const Machine& machine, const EventInfo&
   columns.add_detail("attr", config_text(encoding));
   columns.add_detail("counters", event.counters);
   columns.add_detail("precise", std::string(event.precise));
+  columns.add_detail("errata", std::string(event.errata));
   if (encoding.scale != 1 || !encoding.unit.empty())
     columns.add_detail("unit", fmt::format("{} {}", encoding.scale, encoding.unit));
   if (encoding.suggested_period != 0) columns.add_detail("period", std::to_string(encoding.suggested_period));
@@ -70,14 +77,17 @@ bool is_named(const EventInfo& event, std::string_view pattern) {
   return strcasecmp(event.name.c_str(), name.c_str()) == 0;
 }
 
-void print_events(const Machine& machine, std::span<const EventInfo> events, std::string_view pattern) {
+std::size_t print_events(const Machine& machine, std::span<const EventInfo> events, std::string_view pattern) {
   const bool one_name = std::ranges::all_of(events, [&](const auto& event) { return event.name == events[0].name; });
   cli::Columns columns({"NAME", "PMU", "TOPIC", "DESCRIPTION"});
-  for (const EventInfo& event : events) {
-    columns.add({event.name, event.pmu, std::string(event.topic), std::string(brief_of(event))});
+  // The best answers to a search come first, and must not scroll away. Three lines stay for a note and the prompt.
+  const std::size_t height = pattern.empty() || is_glob(pattern) ? 0 : cli::terminal_height(stdout);
+  const std::size_t most_lines = height == 0 ? SIZE_MAX : height - 3;
+  for (const EventInfo& event : events.first(std::min(events.size(), most_lines))) {
+    columns.add({event.name, event.pmu, std::string(event.topic), description_cell(event)});
     if (one_name || is_named(event, pattern)) add_details(columns, machine, event);
   }
-  columns.print();
+  return columns.print_at_most(most_lines);
 }
 
 void print_events_as_json(std::span<const EventInfo> events) {

@@ -31,8 +31,10 @@ void add_metrics(const Machine& machine, std::span<const Metric> metrics, std::s
 
 [[nodiscard]] bool is_named(const EventInfo& event, std::string_view pattern);
 
-/// The event that `pattern` names, or the only one that it matched, comes in full.
-void print_events(const Machine& machine, std::span<const EventInfo> events, std::string_view pattern);
+/// The event that `pattern` names, or the only one that it matched, comes in full. Gives the number of events shown,
+/// which for a search on a terminal is a screenful.
+[[nodiscard]] std::size_t print_events(const Machine& machine, std::span<const EventInfo> events,
+                                       std::string_view pattern);
 
 void print_events_as_json(std::span<const EventInfo> events);
 

@@ -136,7 +136,11 @@ int show_events(const Machine& machine, const Options& options) {
   if (metrics) add_metrics(machine, *metrics, options.pattern, *events);
   if (!metrics) cli::print_note(tool, "metrics are left out: " + metrics.error().message);
   const bool found = !events->empty();
-  options.json ? print_events_as_json(*events) : print_events(machine, *events, options.pattern);
+  if (options.json) {
+    print_events_as_json(*events);
+  } else if (const std::size_t shown = print_events(machine, *events, options.pattern); shown < events->size()) {
+    cli::print_note(tool, fmt::format("{} more match; add a word, or pipe into less", events->size() - shown));
+  }
   if (!found) cli::print_error(tool, why_no_match(machine, filter));
   if (machine.model().empty()) {
     cli::print_note(tool, "no table is for " + std::string(machine.cpu()) + ", so only the kernel's names are known");

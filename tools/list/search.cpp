@@ -2,6 +2,7 @@
 #include <pmucat/fit.hpp>
 
 #include <algorithm>
+#include <cstring>
 #include <sstream>
 
 #include "tools/list/listings.hpp"
@@ -58,10 +59,12 @@ void add_metrics(const Machine& machine, std::span<const Metric> metrics, std::s
     auto& rows = portable ? leading : found == Found::in_name ? by_name : by_description;
     rows.push_back({.name = metric.name, .pmu = metric.pmu, .topic = metric_topic, .description = metric.description});
   }
-  // A vendor may have dozens of variants, which would push the events off the screen. The most general have short
-  // names.
+  // A vendor may have dozens of variants, which would push the events off the screen. Those with the very word come
+  // before those with a synonym, and the most general have short names.
   constexpr std::ptrdiff_t most_leading = 5;
-  std::ranges::stable_sort(by_name, {}, [](const EventInfo& row) { return row.name.size(); });
+  std::ranges::stable_sort(by_name, {}, [word = std::string(pattern)](const EventInfo& row) {
+    return std::pair(strcasestr(row.name.c_str(), word.c_str()) == nullptr, row.name.size());
+  });
   const auto rest = by_name.begin() + std::min(most_leading, std::ssize(by_name));
   leading.insert(leading.end(), by_name.begin(), rest);
   by_description.insert(by_description.begin(), rest, by_name.end());
@@ -83,6 +86,8 @@ Error why_no_match(const Machine& machine, const EventFilter& filter) {
     error.message += " all of these words; " + (word.empty() ? "try fewer" : fmt::format("none has '{}'", word));
     return error;
   }
+  if (std::ranges::count(filter.pattern, ':') == 1)
+    error.message += "; tracepoints are left out, and 'perf list tracepoint' shows them";
   const auto encodings = machine.encode_all(filter.pattern);
   if (!encodings) {
     const bool helps = encodings.error().code == Code::not_on_this_cpu || !encodings.error().suggestions.empty();

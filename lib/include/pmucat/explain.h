@@ -25,6 +25,8 @@ typedef struct pmucat_origin {
   const char* model;  /* This and the next two name the table that gave the event */
   const char* source;
   const char* version;
+  const char* stands_for;
+  const char* errata;
 } pmucat_origin;
 
 /* Fields, and where they came from. */

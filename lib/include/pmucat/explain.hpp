@@ -35,6 +35,9 @@ struct Explanation {
   std::string model;
   std::string source;
   std::string version;
+  /// What the driver counts for a generic event: the vendor's name, or else its terms. Empty if that is not known.
+  std::string stands_for;
+  std::string errata;  ///< The numbers of the vendor's errata that concern the event: "HSM63, HSM80"
 };
 
 /// Which field fills which bits, and where that came from.

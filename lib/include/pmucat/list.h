@@ -18,6 +18,8 @@ typedef struct pmucat_event_info {
   const char* precise;
   const char* description;
   const char* canonical; /* Its encoding in perf's spelling: "cpu/event=0x24,umask=0x27/" */
+  const char* stands_for;
+  const char* errata;
 } pmucat_event_info;
 
 typedef struct pmucat_event_list pmucat_event_list;

@@ -22,6 +22,8 @@ struct EventInfo {
   std::string_view description = "";  ///< A brief line, then perhaps a longer one. Only `search_events` gives it
   /// On the PMU's first instance. Empty if the name alone does not encode; `Machine::encode` says why.
   std::optional<Encoding> encoding;
+  std::string stands_for = {};   ///< As `Explanation::stands_for`
+  std::string_view errata = "";  ///< The numbers of the vendor's errata that concern it: "HSM63, HSM80"
 };
 
 /// Case is ignored, and what is empty matches everything.

@@ -49,6 +49,9 @@ class Explanation:
     """With `source` and `version`, the table that gave the event; empty if none did."""
     source: str
     version: str
+    stands_for: str
+    """What the driver counts for a generic event: the vendor's name, or else its terms."""
+    errata: str
 
 
 class HasHandle:

@@ -40,6 +40,10 @@ class EventInfo(_Listed):
     """Only Machine.search_events() gives it."""
     canonical: str
     """Its encoding in perf's spelling; empty if this machine's kernel cannot express it."""
+    stands_for: str
+    """What the driver counts for a generic event: the vendor's name, or else its terms."""
+    errata: str
+    """The numbers of the vendor's errata that concern the event."""
 
 
 @dataclass(frozen=True)
