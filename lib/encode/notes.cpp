@@ -120,11 +120,6 @@ class NoteList {
     if (const std::string_view errata = pmu.catalog.text(pmu.catalog.traits_of(entry).errata); !errata.empty()) {
       add("errata", subject_of(encoding) + " may miscount: see the vendor's errata " + std::string(errata));
     }
-    if (model_of(pmu) == catalog::arm_architecture) {
-      add("architectural_events",
-          "no table has this core, so it gets the events of Arm's architecture; it counts only those that its PMU's "
-          "events folder lists, which --sysfs reads");
-    }
     if (pmu.folder.empty() && pmu.catalog.tables[entry.table].no_driver) {
       add("not_in_driver", "Linux's driver has no PMU " + pmu.name + " on this CPU, so its events will not open");
     }
@@ -213,6 +208,11 @@ std::vector<Note> notes(const Machine& machine) {
   if (!system.family().empty()) all.push_back({"guessed_table", guess_message(system)});
   if (const std::string hint = system.models().empty() ? machine::hint_for_id(system.cpu()) : ""; !hint.empty()) {
     all.push_back({"doubtful_cpu_id", "no table has " + system.cpu() + "; " + hint});
+  }
+  if (system.sysfs().empty() && model_of(system.cores().front()) == catalog::arm_architecture) {
+    all.push_back({"architectural_events",
+                   "no table has this core, so it gets the events of Arm's architecture; it counts only those that "
+                   "its PMU's events folder lists, which --sysfs reads"});
   }
   for (std::string& doubt : encode::doubts_about_units(system)) all.push_back({"doubtful_unit", std::move(doubt)});
   return all;

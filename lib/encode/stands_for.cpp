@@ -19,6 +19,7 @@ std::string stands_for(const Encoding& encoding) {
 
   std::vector<machine::PmuEvent> events = events_with_code(pmu, *config);
   std::ranges::move(alias_events(pmu), std::back_inserter(events));
+  std::ranges::stable_partition(events, [](const machine::PmuEvent& event) { return !event.is_alias(); });
   for (const machine::PmuEvent& event : events) {
     const auto named = encoding_of(event);
     if (named && named->config == *config && !named->deprecated && !machine::find_generic(named->name))

@@ -91,8 +91,9 @@ TEST(DriverAliases, GiveEveryArmCoreTheRequiredEvents) {
 }
 
 TEST(DriverAliases, GiveThemToAnArmCoreThatHasNoTableToo) {
-  expect_encodings(model("0x410fd810"),
-                   {{"INST_RETIRED:u", "4:0x8 -k -h"}, {"cpu_cycles", "4:0x11"}, {"inst_spec", "unknown_cpu"}});
+  expect_encodings(
+      model("0x410fd810"),
+      {{"INST_RETIRED:u", "armv8_pmuv3:0x8 -k -h"}, {"inst_spec", "armv8_pmuv3:0x1b"}, {"ld_spec", "unknown_cpu"}});
 }
 
 TEST(DriverAliases, LeaveARawCodeItsMeaning) { expect_encodings(model("icelakex"), {{"read", "4:0xead"}}); }

@@ -36,7 +36,7 @@ TEST(NamedModel, MustBeTheCpusOwnIfTheTablesKnowTheCpu) {
 TEST(NamedModel, IsBelievedOfAnUnknownCpuOfItsVendorAndArchitecture) {
   using Pair = std::pair<const char*, const char*>;
   for (const auto& [id, name] : {Pair{"GenuineIntel-6-FE-0", "skylakex"}, Pair{"AuthenticAMD-26-F0-0", "amdzen5"},
-                                 Pair{"HygonGenuine-24-1-1", "amdzen1"}, Pair{"0x410ffff0", "neoverse-n1"}}) {
+                                 Pair{"0x410fd0c0", "pmuv3"}, Pair{"0x410ffff0", "neoverse-n1"}}) {
     EXPECT_TRUE(machine::check_cpu_is(id, name)) << id;
   }
   for (const auto& [id, name] : {Pair{"GenuineIntel-6-FE-0", "amdzen4"}, Pair{"AuthenticAMD-26-F0-0", "skylakex"},
@@ -89,8 +89,8 @@ TEST(UnknownAmdModel, GetsOnlyTheEventsOnWhichItsFamilyAgrees) {
 
 // In drivers/perf/apple_m1_cpu_pmu.c, 0x8 counts page walks for data.
 TEST(AppleCore, DoesNotGetArmsArchitecturalCodes) {
-  EXPECT_EQ(encoded(model("0x611f0320"), "inst_retired"), "unknown_cpu");
-  EXPECT_EQ(encoded(model("0x410ffff0"), "inst_retired"), "4:0x8");
+  EXPECT_EQ(encoded(model("0x611f0320"), "inst_retired"), "not_on_this_cpu");
+  EXPECT_EQ(encoded(model("0x410ffff0"), "inst_retired"), "armv8_pmuv3:0x8");
 }
 
 }  // namespace

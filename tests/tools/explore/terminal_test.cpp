@@ -79,6 +79,14 @@ TEST(Terminal, ListingsFitEightyColumns) {
   }
 }
 
+TEST(Terminal, ASearchShowsOneScreenAndCountsTheRest) {
+  const std::string listing = on_terminal("pmu-list", {"--cpu", "skylakex", "miss"});
+  const std::size_t note = listing.find("more match");
+  ASSERT_NE(note, std::string::npos) << listing;
+  EXPECT_LE(std::ranges::count(listing.substr(0, note), '\n'), 21) << listing;
+  EXPECT_THAT(on_terminal("pmu-list", {"--cpu", "skylakex", "*miss*"}), Not(HasSubstr("more match")));
+}
+
 TEST(Terminal, AnswersInProseFitEightyColumns) {
   for (const std::string& text :
        {on_terminal("pmu-encode", {"--cpu", "sapphirerapids", "--explain", "unc_cha_tor_inserts.ia_miss_drd",
