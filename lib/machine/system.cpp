@@ -56,7 +56,8 @@ Result<void> System::identify() {
     if (model != nullptr && std::ranges::find(models_, model) == models_.end()) models_.push_back(model);
   }
   if (models_.empty() && !options_.cpu.empty() && !catalog::arch_of_id(cpu_)) return unknown_model(*catalog_, cpu_);
-  if (models_.empty() && arch() == catalog::Arch::arm64 && catalog::has_pmuv3(catalog::builtin(), cpu_))
+  // Where there is a sysfs, the name of each PMU says whether it is the standard one.
+  if (sysfs_.empty() && arch() == catalog::Arch::arm64 && catalog::has_pmuv3(catalog::builtin(), cpu_))
     architecture_ = catalog::find_model(*catalog_, catalog::arm_architecture);
   return {};
 }

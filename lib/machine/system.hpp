@@ -120,7 +120,7 @@ class System {
   std::vector<const catalog::Model*> family_;
   std::vector<const catalog::Model*> core_models_;  ///< For each of `mixed_core_ids()`; null if unknown
   const catalog::CpuRule* rule_ = nullptr;          ///< Null unless an id chose the model
-  const catalog::Model* architecture_ = nullptr;    ///< Arm's, if the CPU has the standard PMU and no table
+  const catalog::Model* architecture_ = nullptr;    ///< Arm's, if no sysfs is read and the CPU has the standard PMU
   Tracefs tracefs_;
   Lazy<Folders> folders_;
   Lazy<Pmus> cores_;

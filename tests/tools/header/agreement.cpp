@@ -69,6 +69,9 @@ void add_core_pmus(FakeSysfs& sysfs, const Machine& offline) {
   for (int index = 0; cores.size() > 1 && index < std::ssize(cores); ++index) {
     sysfs.intel_pmu(std::string(cores[index].pmu), 4 + 6 * index,
                     {{"cpus", std::to_string(index)}, {"format/ldlat", "config1:0-15"}});
+    // Apple's PMUs are known for a core's only on a machine that shows a MIDR.
+    if (cores[index].pmu.starts_with("apple_"))
+      sysfs.write("devices/system/cpu/cpu" + std::to_string(index) + "/regs/identification/midr_el1", "0x610f0220\n");
   }
 }
 
