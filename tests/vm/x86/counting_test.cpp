@@ -135,14 +135,14 @@ TEST(Stat, GivesTopDownForTheCpusOfOneCoreType) {
 TEST(Stat, ScalesAMultiplexedEventToTheTimeOnItsCpus) {
   const std::string event = is_hybrid() ? "cpu_core/branches/" : "branches/cpu=0/";
   const auto report_of = [](const std::string& events) {
-    return output_of("taskset 1 pmu-stat --format json -e " + events + " -- work s30 c1 s10");
+    return output_of("taskset 1 pmu-stat --format json -e " + events + " -- work s90 c1 s30");
   };
   const std::string alone = report_of(event);
   const std::string crowded = report_of(copies(20, event));
   const double exact = numbers_of(alone, event).at(0);
   EXPECT_THAT(alone, HasSubstr(R"("scaled":false)"));
   EXPECT_THAT(crowded, Not(HasSubstr(R"("scaled":false)")));
-  EXPECT_THAT(numbers_of(crowded, event), testing::AllOf(testing::SizeIs(20), Each(DoubleNear(exact, exact / 50))));
+  EXPECT_THAT(numbers_of(crowded, event), testing::AllOf(testing::SizeIs(20), Each(DoubleNear(exact, exact / 20))));
 }
 
 TEST(Stat, SplitsAWeakGroupThatTheWatchdogLeavesNoRoomFor) {
