@@ -18,6 +18,7 @@ struct MetricRow {
   Text pmu;         ///< The core type that it is for; empty for any
   Text compat;      ///< If not empty, a regex that some PMU's sysfs `identifier` must match
   Text description;
+  Text sample_with;  ///< The vendor's events for finding the code behind the value, with `;` between them
 };
 
 enum class MetricKind : std::uint8_t {

@@ -85,8 +85,8 @@ std::string cpp(const catalog::CounterRule& row) {
                 codes, words, any_of, counters, value, holds);
 }
 std::string cpp(const catalog::MetricRow& row) {
-  const auto& [name, formula, threshold, scale_unit, groups, pmu, compat, description] = row;
-  return braces(name, formula, threshold, scale_unit, groups, pmu, compat, description);
+  const auto& [name, formula, threshold, scale_unit, groups, pmu, compat, description, sample_with] = row;
+  return braces(name, formula, threshold, scale_unit, groups, pmu, compat, description, sample_with);
 }
 std::string cpp(const catalog::MetricSet& row) { return braces(row.models, row.rows, row.kind); }
 std::string cpp(const catalog::GenericCode& row) { return braces(row.event, row.config, row.config1); }

@@ -131,6 +131,7 @@ void add_metric_file(const std::string& path, const std::string& unit, MetricLis
                              {"ScaleUnit", measure == "percent" ? "1%" : "1 " + measure},
                              {"MetricGroup", groups_of(metric, parents)},
                              {"Unit", unit},
+                             {"LocateWith", metric["LocateWith"].text},
                              {"BriefDescription", metric["BriefDescription"].text}}});
   }
 }

@@ -114,6 +114,17 @@ void check_user_metric(const Record& record, const std::string& path) {
 /// The core type that a metric is for, if it names one. An uncore Unit only says under what heading perf lists it.
 std::string_view core_type_of(const Record& metric) { return metric["Unit"].starts_with("cpu_") ? metric["Unit"] : ""; }
 
+/// Intel's files have a key for the events to sample with. Linux's have a sentence: "Sample with: A.B;C.D. Related...".
+std::string_view sample_events_of(const Record& metric) {
+  constexpr std::string_view heading = "Sample with: ";
+  const std::size_t start = metric["PublicDescription"].find(heading);
+  if (start == std::string_view::npos) return metric["LocateWith"];
+  std::string_view events = metric["PublicDescription"].substr(start + heading.size());
+  events = events.substr(0, events.find(". "));
+  if (events.ends_with('.')) events.remove_suffix(1);
+  return events;
+}
+
 /// Only the first of a name would be used. Linux's files repeat some metrics word for word, which loses nothing.
 void check_names_differ(std::span<const Record> metrics, const std::string& path) {
   std::map<std::pair<std::string_view, std::string_view>, std::map<std::string_view, const Record*>> seen;
@@ -179,7 +190,7 @@ PackedMetrics pack_metrics(std::span<const MetricList> lists) {
       const std::string_view pmu = core_type_of(metric);
       packed.rows.push_back({keep(metric["MetricName"]), keep(metric["MetricExpr"]), keep(metric["MetricThreshold"]),
                              keep(metric["ScaleUnit"]), keep(metric["MetricGroup"]), keep(pmu), keep(metric["Compat"]),
-                             keep(metric["BriefDescription"])});
+                             keep(metric["BriefDescription"]), keep(sample_events_of(metric))});
     }
   }
   return packed;

@@ -1,5 +1,7 @@
 #include "lib/encode/request.hpp"
 
+#include <algorithm>
+
 #include "lib/os/cpu_list.hpp"
 #include "lib/syntax/number.hpp"
 #include "lib/syntax/text.hpp"
@@ -32,11 +34,18 @@ Result<os::CpuSet> cpus_in(const machine::System& system, const syntax::Word& te
 
 Result<void> read_cpu_terms(const machine::System& system, syntax::Words terms, Request& request) {
   os::CpuSet united;
+  const auto is_cpu_term = [](const syntax::Word& term) { return catalog::same_name(term.key, "cpu"); };
   bool all = false;
   for (const syntax::Word& term : terms) {
-    if (!catalog::same_name(term.key, "cpu")) continue;
+    if (!is_cpu_term(term)) continue;
     if (request.cpu) return Error{Code::conflict, "give the CPUs as terms or as a modifier, not both", term.span()};
     const auto cpus = cpus_in(system, term);
+    // With no sysfs, `cpu=cpu_core` is kept as it is, for the machine that counts to look up.
+    const bool lacks_sysfs = !cpus && cpus.error().code == Code::unsupported && system.sysfs().empty();
+    if (lacks_sysfs && std::ranges::count_if(terms, is_cpu_term) == 1) {
+      request.cpu_list = system.keep(catalog::folded(term.value));
+      return {};
+    }
     if (!cpus) return cpus.error();
     united |= *cpus;
     all |= cpus->none();

@@ -149,8 +149,13 @@ Result<Compiler::Outcome> Compiler::compile_text(const Definition& definition, C
   const auto node = compile(frame, static_cast<Index>(formula->size() - 1));
   if (!node) return node.error();
   // The 0 of `x / cycles if has_event(x) else 0` is no measurement.
-  if (frame.chose_by_lack && constant(*node)) return Outcome{unknown("the machine does not have " + frame.lacked)};
-  return Outcome{*node, std::move(frame.assumed)};
+  if (!frame.chose_by_lack || !constant(*node)) return Outcome{*node, std::move(frame.assumed)};
+  if (definition.kind != catalog::MetricKind::portable) {
+    return Outcome{unknown("the machine does not have " + frame.lacked)};
+  }
+  return Error{Code::not_on_this_cpu, machine::System::of(machine_).sysfs().empty()
+                                          ? "only some machines with this core have it, and no sysfs was read to tell"
+                                          : "this machine has no such metric"};
 }
 
 Result<Index> Compiler::compile(Frame& frame, Index at) {
@@ -213,7 +218,7 @@ Result<Index> Compiler::compile_word(Frame& frame, const Expression& expression)
   if (expression.op == Op::cpu_is) {
     const auto matches = cpu_is(machine::System::of(machine_), frame.core_type, event_string(word, 0));
     return matches ? add_node({.number = *matches ? 1.0 : 0.0})
-                   : unknown("the CPU's revision is not known: name the CPU by its id");
+                   : unknown("the CPU's part or revision is not known: name the CPU by its id");
   }
   if (expression.op == Op::name) {
     const std::string name = event_string(word, 0);
@@ -237,7 +242,7 @@ Result<Index> Compiler::compile_reference(Frame& frame, const Definition& defini
   frame.assumed.merge(other->assumed);
   // perf does not fold a condition that names a constant metric. Adding 0 hides the constant, so that a plan has the
   // same events as perf's.
-  if (constant(other->node))
+  if (constant(other->node) && definition.kind != catalog::MetricKind::portable)
     return add_node({.op = Op::add, .operands = {other->node, add_node({})}, .height = 2, .size = 3});
   if (frame.threshold_of == nullptr) return other->node;
   const Index part = frame.threshold_of->parts.emplace_back(part_for(other->node));
@@ -248,7 +253,11 @@ Result<Index> Compiler::compile_reference(Frame& frame, const Definition& defini
 Result<Index> Compiler::compile_literal(Frame& frame, const std::string& name) {
   if (!Literals::is_literal(name)) return Error{Code::syntax, "there is no literal " + syntax::quoted("#" + name)};
   const Literal literal = literals_.get(name, frame.core_type);
-  if (!literal.value) return unknown_fact(name);
+  if (!literal.value) {
+    // A KVM guest reads the width of an Arm core as 0.
+    const Definition* width = name == "slots" ? definitions_.find("portable::core_width", frame.core_type) : nullptr;
+    return width != nullptr ? compile_reference(frame, *width) : unknown_fact(name);
+  }
   if (literal.assumed) frame.assumed.insert(name + "=0");
   return add_node({.number = *literal.value});
 }

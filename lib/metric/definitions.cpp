@@ -10,6 +10,7 @@
 #include "catalog/portable.hpp"
 #include "lib/machine/pmu_name.hpp"
 #include "lib/machine/tables.hpp"
+#include "lib/metric/facts.hpp"
 #include "lib/os/files.hpp"
 #include "lib/syntax/suggest.hpp"
 #include "lib/syntax/text.hpp"
@@ -77,7 +78,30 @@ void read_scale_unit(std::string_view text, Metric& metric) {
   }
 }
 
+/// Whether some CPU has a compiled-in metric of this kind with this name, or in this group.
+bool is_built_in(MetricKind kind, std::string_view name) {
+  const catalog::MetricTables tables = catalog::builtin_metrics();
+  const auto is_name = [&](std::string_view word) {
+    return catalog::same_name(word, name) ||
+           (word.starts_with(portable_prefix) && catalog::same_name(word.substr(portable_prefix.size()), name));
+  };
+  for (const catalog::MetricSet& set : tables.sets) {
+    if (set.kind != kind) continue;
+    for (const catalog::MetricRow& row : tables.rows_of(set)) {
+      const Definition definition{&tables, &row, nullptr, kind};
+      if (is_name(definition.name()) || std::ranges::any_of(definition.groups(), is_name)) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
+
+bool may_be_of_another_cpu(std::string_view name) {
+  return std::ranges::count(catalog::builtin_metrics().sets, MetricKind::vendor, &catalog::MetricSet::kind) == 0 ||
+         is_built_in(MetricKind::portable, name) || is_built_in(MetricKind::vendor, name) ||
+         is_built_in(MetricKind::soc, name);
+}
 
 const machine::Pmu* core_pmu(const machine::System& system, std::string_view name) {
   for (const machine::Pmu& core : system.cores()) {
@@ -109,7 +133,9 @@ Result<std::unique_ptr<const Definitions>> Definitions::open(const machine::Syst
                                 MetricKind::portable, MetricKind::latency, MetricKind::fault, MetricKind::correction}) {
     definitions->add_kind(kind, system);
   }
-  for (Definition& definition : definitions->all_) definitions->correct(definition);
+  for (Definition& definition : definitions->all_) {
+    definition.corrected = definitions->corrected(definition.name(), definition.formula());
+  }
   return std::unique_ptr<const Definitions>(std::move(definitions));
 }
 
@@ -155,19 +181,26 @@ void Definitions::add_set(const catalog::MetricTables& tables, const catalog::Me
   }
 }
 
-void Definitions::correct(Definition& definition) const {
+std::string Definitions::corrected(std::string_view name, std::string_view text) const {
+  std::string mended;
   for (const Definition& correction : corrections_) {
     const std::string_view wrong = correction.formula();
     const std::string_view right = correction.tables->text(correction.row->threshold);
-    const auto is_named = [&](std::string_view names) { return machine::matches_wildcard(names, definition.name()); };
-    if (definition.formula().find(wrong) == std::string_view::npos) continue;
+    const auto is_named = [&](std::string_view names) { return machine::matches_wildcard(names, name); };
+    if (text.find(wrong) == std::string_view::npos) continue;
     if (std::ranges::none_of(syntax::split(correction.name(), " "), is_named)) continue;
-    std::string formula(definition.formula());
-    for (std::size_t at = formula.find(wrong); at != std::string::npos; at = formula.find(wrong, at + right.size())) {
-      formula.replace(at, wrong.size(), right);
+    if (mended.empty()) mended = text;
+    for (std::size_t at = mended.find(wrong); at != std::string::npos; at = mended.find(wrong, at + right.size())) {
+      mended.replace(at, wrong.size(), right);
     }
-    definition.corrected = std::move(formula);
   }
+  return mended;
+}
+
+std::string Definitions::sample_with(const Definition& definition) const {
+  const std::string_view events = definition.tables->text(definition.row->sample_with);
+  const std::string mended = corrected(definition.name(), events);
+  return mended.empty() ? std::string(events) : mended;
 }
 
 const Definition* Definitions::find(std::string_view name, CoreType core_type) const {
@@ -202,13 +235,19 @@ std::vector<const Definition*> Definitions::choose(std::string_view name) const 
     for (const auto& [word, definition] : found->second) {
       if (!exact || word == typed) chosen.push_back(definition);
     }
-    break;
+    // A user's own name hides the portable one, and so does a vendor's metric, as in `IPC` for `ipc`.
+    const auto hides = [&](const Definition* one) {
+      return one->kind == MetricKind::user || catalog::same_name(one->name(), name);
+    };
+    if (std::ranges::any_of(chosen, hides)) break;
   }
   return chosen;
 }
 
 Error Definitions::unknown_metric(std::string_view name, bool suggest) const {
   std::string message = "this CPU has no metric or group " + syntax::quoted(name);
+  // Neither other tables nor another spelling would bring a portable metric.
+  if (is_built_in(MetricKind::portable, name)) return {Code::unknown_metric, std::move(message)};
   if (!has_vendors_) {
     message +=
         "; its vendor's metrics, if it has any, need a build by ./setup.sh --descriptions, or Linux's, Intel's or "

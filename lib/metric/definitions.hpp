@@ -37,7 +37,8 @@ class Definitions {
   [[nodiscard]] const std::vector<Definition>& all() const { return all_; }
   /// By its exact name: the core type's own, or else the whole machine's. Null if there is none.
   [[nodiscard]] const Definition* find(std::string_view name, CoreType core_type) const;
-  /// The metrics that a user means by the name of a metric or a group; none if there is no such name.
+  /// The metrics that a user means by the name of a metric or a group; none if there is no such name. A group
+  /// such as `tlb`, which the vendor has too, means both the vendor's metrics and the portable ones.
   [[nodiscard]] std::vector<const Definition*> choose(std::string_view name) const;
   /// The error for a name that `choose` does not know. Suggestions are slow, since they compare it with every name.
   [[nodiscard]] Error unknown_metric(std::string_view name, bool suggest) const;
@@ -47,6 +48,8 @@ class Definitions {
   [[nodiscard]] Metric describe(const Definition& definition) const;
   /// Why a vendor's formula must not be used; empty if nothing is known against it.
   [[nodiscard]] std::string_view fault(const Definition& definition) const;
+  /// The vendor's events for finding the code behind the metric, with `;` between them.
+  [[nodiscard]] std::string sample_with(const Definition& definition) const;
   /// The vendor's mean for the event, in whole cycles as perf takes it.
   [[nodiscard]] std::optional<double> retire_latency(std::string_view event, CoreType core_type) const;
 
@@ -56,7 +59,8 @@ class Definitions {
 
   void add_kind(catalog::MetricKind kind, const machine::System& system);
   void add_set(const catalog::MetricTables& tables, const catalog::MetricSet& set, const machine::System& system);
-  void correct(Definition& definition) const;
+  /// A text of the named metric with its known faults mended; empty if it has none.
+  [[nodiscard]] std::string corrected(std::string_view name, std::string_view text) const;
   [[nodiscard]] unsigned level(const Definition& definition) const;
   [[nodiscard]] WordIndex index_words() const;
 

@@ -58,6 +58,13 @@ void place_on(const Machine& machine, const machine::Pmu& core, Input& input) {
   respell(machine, input, text.head_has_colon ? input.text : text.on_pmu(core.name), std::move(there));
 }
 
+/// A portable event that one core type lacks is refused as a whole, but can be had on the others.
+bool is_on_some_core_type(const Machine& machine, const EventText& text) {
+  return !text.has_slashes && std::ranges::any_of(machine::System::of(machine).cores(), [&](const machine::Pmu& core) {
+    return static_cast<bool>(Events::parse(machine, text.on_pmu(core.name)));
+  });
+}
+
 }  // namespace
 
 std::string event_string(std::string_view name, std::uint64_t instance) {
@@ -88,8 +95,14 @@ Input make_input(const Machine& machine, const Definitions& definitions, const s
   } else {
     input.encodings = *std::move(parsed);
   }
+  const bool names_no_core_type = named == nullptr && system.cores().size() > 1;
+  if (input.error && names_no_core_type && is_on_some_core_type(machine, text)) {
+    if (core_type != nullptr) input = make_input(machine, definitions, text.on_pmu(core_type->name), core_type);
+    input.on_each_core_type = true;
+    return input;
+  }
   const bool on_core = !input.error && input.encodings.front().core;
-  input.on_each_core_type = on_core && named == nullptr && system.cores().size() > 1;
+  input.on_each_core_type = on_core && names_no_core_type;
   if (input.on_each_core_type && core_type != nullptr) place_on(machine, *core_type, input);
   input.notes = notes(input.encodings);
   // The planner adds the leader.

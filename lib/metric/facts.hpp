@@ -9,7 +9,16 @@ namespace pmucat::metric {
 /// With it, counts can be evaluated on another machine.
 [[nodiscard]] PMUCAT_API Result<std::string> facts_of(const Machine& machine, const MetricOptions& options);
 
-// What pmu-metric adds to the plans that it prints.
+/// Whether a name that this machine lacks may be another CPU's metric or group, and no typing error. It may always be
+/// if the vendors' metrics are not compiled in.
+[[nodiscard]] PMUCAT_API bool may_be_of_another_cpu(std::string_view name);
+
+// What pmu-metric adds to the metrics and plans that it prints.
+
+/// For each metric, the events that its vendor advises to sample with, as a list for `perf record -e`. It is empty if
+/// there are none. A portable top-down node has those of Intel's node of the same name.
+[[nodiscard]] PMUCAT_API Result<std::vector<std::string>> events_to_sample(const Machine& machine,
+                                                                           std::span<const Metric> metrics);
 
 /// Which of `duration_time`, `user_time` and `system_time` the plan's metrics use, and the user has not set.
 [[nodiscard]] PMUCAT_API std::vector<std::string_view> needed_times(const MetricPlan& plan);

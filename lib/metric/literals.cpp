@@ -6,6 +6,7 @@
 #include <ctime>
 
 #include "catalog/cpu.hpp"
+#include "catalog/cpu_name.hpp"
 #include "catalog/name.hpp"
 #include "lib/metric/facts.hpp"
 #include "lib/os/cpu_id.hpp"
@@ -187,15 +188,22 @@ std::optional<bool> cpu_is(const machine::System& system, CoreType core_type, st
   if (core_type != nullptr && system.arch() == catalog::Arch::arm64) {
     own = os::arm64_id(system.sysfs(), core_type->blank().cpus);
   }
-  const auto arch = catalog::arch_of_id(own);
-  if (!arch) return std::nullopt;
-  if (*arch != catalog::Arch::arm64) {
+  // A name such as graviton4 stands for an id, but tells no revision.
+  const bool by_name = !catalog::arch_of_id(own);
+  if (by_name) {
+    const std::vector<std::string_view> ids = catalog::meanings_of(system.catalog(), own);
+    if (ids.size() != 1 || !midr_in(ids.front())) return std::nullopt;
+    own = ids.front();
+  }
+  if (catalog::arch_of_id(own) != catalog::Arch::arm64) {
     return catalog::same_name(own, id) || catalog::same_name(own.substr(0, own.rfind('-')), id);
   }
   const auto midr = midr_in(own);
   const auto least = midr_in(id);
   constexpr std::uint64_t revision = 0x00f0'000f;  // The variant, then the revision
-  return midr && least && (*midr & ~revision) == (*least & ~revision) && (*midr & revision) >= (*least & revision);
+  if (!midr || !least || (*midr & ~revision) != (*least & ~revision)) return false;
+  if (by_name && (*least & revision) != 0) return std::nullopt;
+  return (*midr & revision) >= (*least & revision);
 }
 
 }  // namespace pmucat::metric

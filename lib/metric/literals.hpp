@@ -38,7 +38,7 @@ class Literals {
 /// How many values the `?` in POWER's events takes: the chips, or the cores of a chip. Empty if no sysfs tells.
 [[nodiscard]] std::optional<double> instance_count(const machine::System& system, bool of_cores);
 
-/// perf's `strcmp_cpuid_str`. Empty if the machine was opened by a model's name, which does not tell.
+/// perf's `strcmp_cpuid_str`. Empty if the machine was opened by a name that does not tell.
 [[nodiscard]] std::optional<bool> cpu_is(const machine::System& system, CoreType core_type, std::string_view id);
 
 }  // namespace pmucat::metric

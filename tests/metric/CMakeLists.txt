@@ -1,6 +1,6 @@
-pmucat_test(metric metric_test.cpp unknown_test.cpp)
+pmucat_test(metric fleet_test.cpp metric_test.cpp unknown_test.cpp)
 target_link_libraries(metric_test PRIVATE pmucat::tables)
-add_dependencies(metric_test pmu-stat)
+add_dependencies(metric_test pmu-metric pmu-stat)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 # One case needs a mean retire latency, which data/ does not hold. The tree has that one figure, from Linux 7.3.

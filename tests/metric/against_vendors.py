@@ -9,16 +9,32 @@ import sys
 from typing import Any
 
 SKIPPED = 77
+SECONDS = 2
 NODES = ("frontend_bound", "bad_speculation", "backend_bound", "retiring")
-INTEL = ("sandybridge haswell skylakex icelakex sapphirerapids graniterapids alderlake alderlaken meteorlake lunarlake "
-         "sierraforest").split()
+INTEL = ("sandybridge haswell broadwell skylakex icelakex sapphirerapids graniterapids alderlake alderlaken meteorlake "
+         "lunarlake sierraforest").split()
 # Each CPU with its width, and its vendor's prefix for the nodes.
-CPUS = ([(cpu, 0, "tma_") for cpu in INTEL] + [("amdzen4", 0, ""), ("amdzen5", 0, "")] +
+CPUS = ([(cpu, 0, "tma_") for cpu in INTEL] + [(f"amdzen{n}", 0, "") for n in range(2, 7)] +
         [("0x410fd492", 5, ""), ("0x410fd493", 5, ""), ("0x410fd4f0", 8, ""), ("neoverse-v1", 8, ""),
          ("neoverse-n3", 5, ""), ("neoverse-v3", 10, "")])
 # The vendors' names for our other metrics, with the factor from their unit to ours.
 OTHERS = {"tma_info_system_dram_bw_use": ("memory_bandwidth", 1.0), "umc_mem_bandwidth": ("memory_bandwidth", 1e-3),
-          "insn_per_cycle": ("ipc", 1.0), "smt_contention": ("smt_contention", 1.0)}
+          "insn_per_cycle": ("ipc", 1.0), "smt_contention": ("smt_contention", 1.0),
+          "tma_info_system_gflops": ("flops", 1.0),
+          "nps1_die_to_dram": ("memory_bandwidth", 64 / 6.1e-5 / 1e9 / SECONDS)}
+# Our nodes of the second level, with Intel's other name and AMD's names for each.
+LEVEL_2 = {"fetch_latency": "tma_ifetch_latency frontend_bound_latency frontend_bound_by_latency",
+           "fetch_bandwidth": "tma_ifetch_bandwidth frontend_bound_bandwidth frontend_bound_by_bandwidth",
+           "branch_mispredicts": "bad_speculation_mispredicts bad_speculation_from_mispredicts",
+           "machine_clears": "bad_speculation_pipeline_restarts bad_speculation_from_pipeline_restarts",
+           "memory_bound": "backend_bound_memory backend_bound_by_memory",
+           "core_bound": "backend_bound_cpu backend_bound_by_cpu",
+           "heavy_operations": "retiring_microcode retiring_from_microcode",
+           "light_operations": "retiring_fastpath retiring_from_fastpath"}
+OTHERS |= {name: (node, 1.0) for node, names in LEVEL_2.items() for name in [f"tma_{node}", *names.split()]}
+# Arm gives the second level as shares of the first.
+ARM_SHARES = {"frontend_mem_bound": ("fetch_latency", "frontend_bound"),
+              "backend_mem_bound": ("memory_bound", "backend_bound")}
 
 
 def name_of(event: str) -> str:
@@ -28,14 +44,22 @@ def name_of(event: str) -> str:
     return "cycles" if is_cycles else name.removeprefix("topdown.")
 
 
-def count_of(name: str) -> int:
+def count_of(name: str, cpu: str) -> int:
     """The counts describe one program, in that the parts add up to their whole."""
     parts = {"slots": ["topdown-fe-bound", "topdown-bad-spec", "topdown-be-bound", "topdown-retiring"],
              "stall_slot": ["stall_slot_frontend", "stall_slot_backend"]}
     if name in parts:
-        return sum(map(count_of, parts[name]))
+        return sum(count_of(part, cpu) for part in parts[name])
+    if cpu == "graniterapids" and name.endswith("_half"):
+        return 0  # Intel's formula for this model leaves out half precision
     size = 10**10 if name == "cycles" else 10**9 if name.startswith("topdown-") else 10**7
     return random.Random(name).randrange(size, 2 * size) * (3 if name == "op_spec" else 1)
+
+
+def is_left_out(metric: str, cpu: str, pmu: str) -> bool:
+    """The events of Intel's older and small cores do not tell waits for memory from other stalls."""
+    cores = ("sandybridge", "haswell", "broadwell", "alderlaken", "sierraforest", "cpu_atom")
+    return metric in ("memory_bound", "core_bound") and (cpu in cores or pmu in cores)
 
 
 def answers(command: list[str], counts: str = "") -> list[dict[str, Any]]:
@@ -43,19 +67,26 @@ def answers(command: list[str], counts: str = "") -> list[dict[str, Any]]:
     return [line for line in map(json.loads, output.splitlines()) if line["ok"]]
 
 
-def faults(tool: list[str], prefix: str) -> list[str]:
+def faults(tool: list[str], cpu: str, prefix: str) -> list[str]:
     pairs = OTHERS | {prefix + node: (node, 1.0) for node in NODES}
-    command = [*tool, *pairs, *(f"portable::{ours}" for ours, _ in pairs.values())]
+    command = [*tool, *pairs, *ARM_SHARES, "fp_ops_per_cycle", *(f"portable::{ours}" for ours, _ in pairs.values())]
     events = sorted({event for line in answers(command) for event in line["events"]})
-    counts = "".join(f"{count_of(name_of(event))};;{event}\n" for event in events) + "2000000000;ns;duration_time\n"
-    lines = answers([*command, "--counts", "-"], counts)
+    counts = "".join(f"{count_of(name_of(event), cpu)};;{event}\n" for event in events)
+    lines = answers([*command, "--counts", "-"], counts + f"{SECONDS * 10**9};ns;duration_time\n")
     values = {(line["metric"], line["pmu"]): line["value"] for line in lines}
-    found = [] if any(name == prefix + "retiring" for name, _ in values) else ["the vendor's nodes are missing"]
+    pairs["fp_ops_per_cycle"] = ("flops", count_of("cycles", cpu) / SECONDS / 1e9)
+    for name, (node, parent) in ARM_SHARES.items():
+        if (name, "") in values:
+            pairs[name] = (node, values[f"portable::{parent}", ""] / 100)
+    expected = "nps1_die_to_dram" if cpu in ("amdzen2", "amdzen3") else prefix + "retiring"
+    found = [] if any(name == expected for name, _ in values) else [f"the vendor's {expected} is missing"]
     for (name, pmu), theirs in values.items():
-        if name in pairs and theirs is not None:
+        if name in pairs and theirs is not None and not is_left_out(pairs[name][0], cpu, pmu):
             metric, factor = pairs[name]
             ours = values.get((f"portable::{metric}", pmu), values.get((f"portable::{metric}", "")))
-            if ours is None or not math.isclose(ours, theirs * factor, rel_tol=1e-9):
+            # Where a node is the rest of its parent, ours does not go below 0.
+            is_clamped = metric in LEVEL_2 and theirs < 0 and ours == 0
+            if ours is None or not (is_clamped or math.isclose(ours, theirs * factor, rel_tol=1e-9)):
                 found.append(f"{name} {pmu}: {theirs * factor}, but ours is {ours}")
     return found
 
@@ -68,7 +99,7 @@ def main(program: str, tree: str = "") -> int:
     for cpu, width, prefix in CPUS:
         for setting in ["smt_on=1", *(["smt_on=0,core_wide=1", "smt_on=1,core_wide=1"] if cpu == "skylakex" else [])]:
             tool = [program, "--tables", tree, "--cpu", cpu, "--format", "json", "--set", f"slots={width},{setting}"]
-            found += [f"{cpu} {setting}: {fault}" for fault in faults(tool, prefix)]
+            found += [f"{cpu} {setting}: {fault}" for fault in faults(tool, cpu, prefix)]
     print(*found, f"{len(CPUS)} CPUs, {len(found)} faults", sep="\n")
     return int(bool(found))
 

@@ -524,6 +524,12 @@ TEST(PmuStat, CountsAndEvaluatesInOneStep) {
     const Outcome outcome = run_tool("pmu-stat", {"--tables", file, "-M", "any", option, "-x,", "true"});
     EXPECT_NE(outcome.err.find(",,,,,7,any\n"), std::string::npos) << outcome.err;
   }
+  // Only an Arm core has a core_width, and only Intel's have topdown_slots.
+  const std::string names = "any,core_width,topdown_slots";
+  EXPECT_EQ(run_tool("pmu-stat", {"--tables", file, "-M", names, "true"}).status, 125);
+  const Outcome skipping = run_tool("pmu-stat", {"--tables", file, "-M", names, "--skip-unsupported", "true"});
+  EXPECT_EQ(skipping.status, 0) << skipping.err;
+  EXPECT_NE(skipping.err.find("which this CPU does not have"), std::string::npos) << skipping.err;
 }
 
 }  // namespace

@@ -2,5 +2,5 @@
 add_library(pmucat_metric_values STATIC values.cpp)
 target_link_libraries(pmucat_metric_values PUBLIC pmucat_cli)
 
-pmucat_tool(pmu-metric main.cpp show.cpp)
+pmucat_tool(pmu-metric compare.cpp main.cpp show.cpp)
 target_link_libraries(pmu-metric PRIVATE pmucat_metric_values)

@@ -9,6 +9,7 @@
 #include "tools/cli/diagnostic.hpp"
 #include "tools/cli/inputs.hpp"
 #include "tools/cli/machine_flags.hpp"
+#include "tools/metric/compare.hpp"
 #include "tools/metric/show.hpp"
 #include "tools/metric/values.hpp"
 
@@ -20,6 +21,7 @@ constexpr const char* examples = R"(Examples:
   pmu-metric --cpu skylakex ipc                a metric's formula, events and plan
   pmu-metric --format perf topdown             an event string for each run
   pmu-metric --counts counts.txt topdown       the values, from what perf stat printed
+  pmu-metric --cpu genoa --cpu graviton4       which portable metrics each CPU has
 
 Exit status: 0 if every metric is answered or there is a plan, 1 if one is refused, 2 for a wrong call or a bad file.)";
 
@@ -48,12 +50,19 @@ int report_trouble(std::span<const Metric> metrics, const Call& request) {
   return status;
 }
 
+int print_json_lines(const Machine& machine, std::span<const Metric> metrics) {
+  const auto to_sample = metric::events_to_sample(machine, metrics);
+  if (!to_sample) return fail(to_sample.error());
+  for (std::size_t i = 0; i < metrics.size(); ++i) print_json(metrics[i], (*to_sample)[i]);
+  return 0;
+}
+
 int list(const Machine& machine, std::span<const std::string> words, const Call& request) {
   const auto metrics = list_metrics(machine, words);
   if (!metrics) return fail(metrics.error());
   if (metrics->empty()) return fail({Code::unknown_metric, "no metric matches"}, 1);
-  if (!request.json()) print_list(*metrics);
-  if (request.json()) std::ranges::for_each(*metrics, print_json);
+  if (request.json()) return print_json_lines(machine, *metrics);
+  print_list(*metrics);
   return 0;
 }
 
@@ -71,11 +80,10 @@ std::vector<std::string> runs_with_times(const MetricPlan& plan) {
 int show(const Machine& machine, const Call& request) {
   const auto metrics = find_metrics(machine, request.names, request.options);
   if (!metrics) return fail(metrics.error());
-  if (request.json()) {
-    std::ranges::for_each(*metrics, print_json);
-    return report_trouble(*metrics, request);
-  }
-  print_details(*metrics);
+  if (request.json()) return std::max(print_json_lines(machine, *metrics), report_trouble(*metrics, request));
+  const auto to_sample = metric::events_to_sample(machine, *metrics);
+  if (!to_sample) return fail(to_sample.error());
+  print_details(*metrics, *to_sample);
   std::fflush(stdout);
   const int status = report_trouble(*metrics, request);
   const auto plan = MetricPlan::make(machine, request.names, request.options);
@@ -150,6 +158,7 @@ int run(int argc, char** argv) {
   std::vector<std::string> words;
   std::vector<std::string> counts;
   std::vector<std::string> settings;
+  std::vector<std::string> cpus;
   std::string watchdog;
   std::string counters;
   bool listing = false;
@@ -160,14 +169,18 @@ int run(int argc, char** argv) {
       "--counts", "FILE", counts,
       "Evaluate what perf stat printed, or the CSV or JSON of pmu-stat; - is standard input; may be repeated");
   command_line.option("--set", "NAME=VALUE", settings, "A fact that formulas use, such as smt_on=0; may be repeated");
-  machine_flags.add_to(command_line);
+  machine_flags.add_to(command_line, &cpus);
   command_line.choice("--watchdog", {"on", "off"}, watchdog,
                       "The NMI watchdog; by default this host's state, or else on");
   command_line.option("--counters", "N", counters, "The number of general counters, if it is not the model's");
   command_line.choice("--format", {"text", "json", "perf"}, request.format,
                       "Text, a line of JSON for each metric, or an event string for each run");
   if (const auto status = command_line.parse(argc, argv)) return *status;
-  listing = listing || (words.empty() && counts.empty() && request.format != "perf");
+  const bool comparing = cpus.size() > 1;
+  if (comparing && (listing || !counts.empty() || request.format == "perf")) {
+    return command_line.refuse("--list, --counts and --format perf take one --cpu");
+  }
+  listing = listing || (words.empty() && counts.empty() && request.format != "perf" && !comparing);
   if (int{listing} + int{!counts.empty()} + int{request.format == "perf"} > 1) {
     return command_line.refuse("give only one of --list, --counts and --format perf");
   }
@@ -175,14 +188,20 @@ int run(int argc, char** argv) {
     return command_line.refuse("standard input can be read only once");
   }
 
-  const auto machine = machine_flags.open(request.format);
-  if (!machine) return fail(machine.error());
-  if (listing) return list(*machine, words, request);
+  std::vector<Machine> machines;
+  for (std::size_t i = 0; i == 0 || i < cpus.size(); ++i) {
+    if (!cpus.empty()) machine_flags.cpu = cpus[i];
+    auto opened = machine_flags.open(request.format);
+    if (!opened) return fail(opened.error());
+    machines.push_back(*std::move(opened));
+  }
+  const Machine& machine = machines.front();
+  if (listing) return list(machine, words, request);
   cli::for_each_input(words, [&](std::string_view name) {
     if (request.names.size() <= max_event_length) request.names.append(name).append(",");
   });
-  if (request.names.empty()) return command_line.refuse("name a metric or a group; --list shows them");
-  request.options = {.set = fmt::format("{}", fmt::join(settings, ",")), .with_parents = !request.json()};
+  if (request.names.empty() && !comparing) return command_line.refuse("name a metric or a group; --list shows them");
+  request.options = {.set = fmt::format("{}", fmt::join(settings, ",")), .with_parents = !request.json() && !comparing};
   if (!watchdog.empty()) request.options.fit.watchdog = watchdog == "on";
   if (!counters.empty()) {
     const char* end = counters.data() + counters.size();
@@ -190,8 +209,9 @@ int run(int argc, char** argv) {
     const bool is_number = std::from_chars(counters.data(), end, count).ptr == end;
     if (!is_number || count == 0 || count > 32) return command_line.refuse("--counters takes a number from 1 to 32");
   }
-  if (!counts.empty()) return evaluate(*machine, counts, request);
-  return request.format == "perf" ? print_plan(*machine, request) : show(*machine, request);
+  if (comparing) return compare(machines, cpus, request.names, request.options, request.json());
+  if (!counts.empty()) return evaluate(machine, counts, request);
+  return request.format == "perf" ? print_plan(machine, request) : show(machine, request);
 }
 
 }  // namespace

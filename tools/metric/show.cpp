@@ -23,8 +23,9 @@ void print_list(std::span<const Metric> metrics) {
   columns.print();
 }
 
-void print_details(std::span<const Metric> metrics) {
-  for (const Metric& metric : metrics) {
+void print_details(std::span<const Metric> metrics, std::span<const std::string> to_sample) {
+  for (std::size_t i = 0; i < metrics.size(); ++i) {
+    const Metric& metric = metrics[i];
     if (metric.error) continue;
     fmt::print("{}\n", cli::printable(label_of(metric)));
     print_detail("means", metric.description);
@@ -33,15 +34,18 @@ void print_details(std::span<const Metric> metrics) {
     print_detail("threshold", metric.threshold);
     print_detail("groups", joined(metric.groups));
     print_detail("events", joined(metric.events));
+    // It is not wrapped, so that it can be pasted.
+    if (!to_sample[i].empty())
+      fmt::print("  locate     perf record -e {} -- ./program\n", cli::printable(to_sample[i]));
   }
 }
 
-void print_json(const Metric& metric) {
+void print_json(const Metric& metric, std::string_view to_sample) {
   cli::JsonLine json;
   add_metric(json, metric);
   json.text("formula", metric.formula).number("scale", metric.scale).text("threshold", metric.threshold);
   json.text("description", metric.description).integer("level", metric.level).text("parent", metric.parent);
-  json.begin_array("groups");
+  json.text("sample_with", to_sample).begin_array("groups");
   for (const std::string& group : metric.groups) json.text({}, group);
   json.end_array().print();
 }

@@ -94,6 +94,7 @@ int run_stat(int argc, char** argv) {
   if (!machine_options) return failed(machine_options.error());
   const auto machine = Machine::open(*machine_options);
   if (!machine) return failed(machine.error());
+  options.metrics = metrics_to_count(*machine, options);
   if (!options.check) return measure(*machine, options);
   Output output(options.output, stdout);
   cli::print_notes(tool, notes(*machine));

@@ -4,7 +4,10 @@
 #include <pmucat/group.hpp>
 
 #include <map>
+#include <sstream>
 
+#include "lib/metric/facts.hpp"
+#include "tools/cli/diagnostic.hpp"
 #include "tools/metric/values.hpp"
 #include "tools/stat/summary.hpp"
 
@@ -19,6 +22,9 @@ bool counts_the_same(const Encoding& one, const Encoding& other) {
   return key(one) == key(other);
 }
 
+/// A report for programs that goes to standard error must have nothing else in it.
+bool may_print_notes(const Options& options) { return options.format == Format::text || !options.output.empty(); }
+
 }  // namespace
 
 MetricOptions metric_options_of(const Options& options) {
@@ -29,14 +35,36 @@ MetricOptions metric_options_of(const Options& options) {
           .with_parents = options.format == Format::text};
 }
 
+std::string metrics_to_count(const Machine& machine, const Options& options) {
+  if (!options.skip_other_metrics) return options.metrics;
+  std::string kept;
+  std::vector<Note> notes;
+  std::istringstream names(options.metrics);
+  for (std::string name; std::getline(names >> std::ws, name, ',');) {
+    if (name.empty()) continue;
+    const auto found = find_metrics(machine, name, metric_options_of(options));
+    const auto is_lacking = [](const Metric& one) {
+      if (!one.error) return false;
+      if (one.error->code == Code::unknown_metric) return metric::may_be_of_another_cpu(one.name);
+      return one.error->code == Code::not_on_this_cpu;
+    };
+    if (found && std::ranges::all_of(*found, is_lacking)) {
+      notes.push_back({"skipped_metric", fmt::format("skipping '{}', which this CPU does not have", name)});
+    } else {
+      kept += name + ",";
+    }
+  }
+  if (kept.empty() && options.events.empty()) return options.metrics;
+  if (may_print_notes(options)) cli::print_notes(tool, notes);
+  return kept;
+}
+
 Result<Metrics> Metrics::plan(const Machine& machine, const Options& options) {
   MetricOptions wanted = metric_options_of(options);
   wanted.user_only = options.counters.cpus.empty() && !Group::open(machine, "dummy");
   auto planned = MetricPlan::make(machine, options.metrics, wanted);
   if (!planned) return std::move(planned).error();
-  if (options.format == Format::text || !options.output.empty()) {
-    metric_tool::print_metric_notes(tool, planned->metrics());
-  }
+  if (may_print_notes(options)) metric_tool::print_metric_notes(tool, planned->metrics());
   return Metrics(*std::move(planned));
 }
 

@@ -11,6 +11,10 @@ namespace pmucat::stat_tool {
 /// How the metrics' literals are set for these options.
 [[nodiscard]] MetricOptions metric_options_of(const Options& options);
 
+/// The names of -M, without those that --skip-unsupported leaves out as another CPU's, each with a note. If nothing
+/// would be left to count, they all stay, to be refused.
+[[nodiscard]] std::string metrics_to_count(const Machine& machine, const Options& options);
+
 class Metrics {
  public:
   /// Prints the metrics' notes, unless the report is for programs and goes to standard error.

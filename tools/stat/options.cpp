@@ -152,6 +152,7 @@ Result<void> take_all(const Given& given, Options& options) {
   options.events = fmt::to_string(fmt::join(given.events, ","));
   for (const std::string& names : given.metrics) options.metrics += names + ",";
   options.set = fmt::to_string(fmt::join(given.set, ","));
+  options.skip_other_metrics = options.counters.skip_unsupported;
   if (given.events.empty()) options.counters.skip_unsupported = true;
   if (!given.events.empty() && options.events.empty()) options.events = " ";  // For the encoder to refuse
   if (auto taken = take_target(given, options); !taken) return taken;

@@ -13,7 +13,8 @@ enum class Format { text, json, csv };
 struct Options {
   std::string events;  ///< Empty for the default ones
   std::string metrics;
-  std::string set;  ///< Values for the metrics' literals
+  bool skip_other_metrics = false;  ///< --skip-unsupported was given
+  std::string set;                  ///< Values for the metrics' literals
   std::vector<std::string> command;
   std::vector<std::string> tables;
   std::string model;

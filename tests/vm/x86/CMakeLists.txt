@@ -61,6 +61,7 @@ foreach(model haswell skylakex)
 endforeach()
 
 pmucat_x86_vm_test(check SOURCES check_test.cpp PROGRAMS pmu-stat MODELS skylakex arrowlake-h amdzen4)
+pmucat_x86_vm_test(guest SOURCES guest_test.cpp PROGRAMS pmu-stat MODELS kvm-guest)
 
 # Its CPUs run in parallel, so that one can move a thread of the other at any instruction.
 pmucat_x86_vm_test(reader SOURCES reader_test.cpp MODELS amdzen4 sapphirerapids alderlake lunarlake

@@ -1,0 +1,138 @@
+// One list of metrics on many machines: guests, hybrid CPUs, and CPUs with no table.
+#include <gmock/gmock.h>
+#include <pmucat/metrics.hpp>
+#include <pmucat/tables.hpp>
+
+#include <cmath>
+
+#include "tests/support/fake_sysfs.hpp"
+#include "tests/support/process.hpp"
+
+namespace pmucat::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+Machine cpu(const std::string& name) { return Machine::open({.cpu = name}).value(); }
+
+/// To three decimals, and -1 for one that is unknown. The run took 2 seconds.
+std::vector<double> values(const Machine& machine, const std::string& names, const std::string& counts) {
+  const MetricReport report = evaluate_metrics(machine, names, counts, {.set = "duration_time=2"}).value();
+  std::vector<double> all;
+  for (const MetricValue& one : report.rows.at(0).values) all.push_back(std::round(one.value.value_or(-1) * 1e3) / 1e3);
+  return all;
+}
+
+TEST(Guest, HasTwoLevelsOfTopDownFromGeneralCounters) {
+  FakeSysfs sysfs;
+  sysfs.intel_pmu("cpu", 4, {{"events/cpu-cycles", "event=0x3c"}});
+  for (const char* model : {"icelakex", "sapphirerapids", "graniterapids"}) {
+    const MetricPlan plan = MetricPlan::make(sysfs.open(model), "topdown,topdown_l2").value();
+    EXPECT_THAT(std::string(plan.events()), Not(HasSubstr("topdown-")));
+    for (const Metric& metric : plan.metrics()) EXPECT_FALSE(metric.error) << model << " " << metric.name;
+  }
+  const std::string counts =
+      "6000,,topdown.slots_p\n1200,,uops_retired.slots\n660,,idq_bubbles.core\n3900,,topdown.backend_bound_slots\n"
+      "60,,int_misc.uop_dropping\n70,,idq_bubbles.cycles_0_uops_deliv.core\n240,,topdown.br_mispredict_slots\n"
+      "3000,,topdown.memory_bound_slots\n300,,uops_retired.heavy\n";
+  EXPECT_THAT(values(cpu("sapphirerapids"), "topdown", counts), ElementsAre(10, 5, 65, 20));
+  EXPECT_THAT(values(cpu("sapphirerapids"), "topdown_l2", counts), ElementsAre(6, 4, 4, 1, 50, 15, 5, 15));
+}
+
+TEST(Guest, TakesTheWidthOfAnArmCoreFromItsModel) {
+  const std::string counts = "1000,,cpu_cycles\n2000,,stall_slot_backend\n0,,br_mis_pred\n";
+  FakeSysfs sysfs;
+  sysfs.pmu("armv8_pmuv3_0", {{"type", "8"}, {"cpus", "0"}, {"format/event", "config:0-15"}, {"caps/slots", "0x0"}});
+  EXPECT_THAT(values(sysfs.open("0x410fd4f1"), "portable::backend_bound", counts), ElementsAre(25));
+  for (const char* v2 : {"graviton4", "neoverse-v2"})
+    EXPECT_THAT(values(cpu(v2), "portable::backend_bound", counts), ElementsAre(25));
+  for (const char* n2 : {"cobalt-100", "neoverse-n2"})
+    EXPECT_THAT(values(cpu(n2), "portable::backend_bound", counts), ElementsAre(40));
+  EXPECT_THAT(values(cpu("neoverse-n2-v2"), "portable::backend_bound", counts), ElementsAre(-1));
+}
+
+TEST(Flops, CountEachLaneOfAVector) {
+  std::string counts;
+  for (const char* width : {"scalar", "128b_packed", "256b_packed", "512b_packed"}) {
+    counts += std::string("2000000000,,fp_arith_inst_retired.") + width + "_single\n";
+    counts += std::string("4000000000,,fp_arith_inst_retired.") + width + "_double\n";
+  }
+  EXPECT_THAT(values(cpu("icelakex"), "flops_sp,flops_dp", counts), ElementsAre(1 + 4 + 8 + 16, 2 * (1 + 2 + 4 + 8)));
+  // SVE is counted as if a vector had 128 bits. Those of Neoverse V1 have 256.
+  counts = "2000000000,,fp_fixed_ops_spec\n6000000000,,fp_scale_ops_spec\n";
+  EXPECT_THAT(values(cpu("graviton3"), "portable::flops", counts), ElementsAre(7));
+  EXPECT_THAT(values(cpu("graviton4"), "portable::flops", counts), ElementsAre(4));
+  EXPECT_EQ(MetricPlan::make(cpu("haswell"), "portable::flops").error().message,
+            "this CPU has no metric or group 'portable::flops'");
+}
+
+TEST(MemoryBandwidth, AddsTheSocketsOfGrace) {
+  FakeSysfs sysfs;
+  sysfs.pmu("armv8_pmuv3_0", {{"type", "8"}, {"cpus", "0-1"}, {"format/event", "config:0-15"}});
+  std::string counts;
+  for (const std::string socket : {"0", "1"}) {
+    sysfs.pmu("nvidia_scf_pmu_" + socket, {{"type", "2" + socket},
+                                           {"cpumask", socket},
+                                           {"format/event", "config:0-31"},
+                                           {"events/cmem_rd_data", "event=0x1a5"},
+                                           {"events/cmem_wr_total_bytes", "event=0x1db"}});
+    counts += "1000000000,,nvidia_scf_pmu_" + socket + "/cmem_rd_data/\n";
+    counts += "8000000000,,nvidia_scf_pmu_" + socket + "/cmem_wr_total_bytes/\n";
+  }
+  EXPECT_EQ(MetricPlan::make(sysfs.open("grace"), "memory_bandwidth").value().encodings().size(), 4U);
+  EXPECT_THAT(values(sysfs.open("grace"), "memory_bandwidth", counts), ElementsAre(40));
+}
+
+TEST(Fleet, HasBranchMetricsOnACpuWithNoTable) {
+  EXPECT_THAT(values(cpu("CentaurHauls-7-59-0"), "branch_miss_rate", "200,,branches\n5,,branch-misses\n"),
+              ElementsAre(2.5));
+}
+
+TEST(Fleet, KeepsAMetricOnTheCoreTypesThatHaveIt) {
+  const std::vector<Metric> metrics = find_metrics(cpu("arrowlake"), "l1d_mpki").value();
+  ASSERT_EQ(metrics.size(), 3U);
+  for (const Metric& metric : metrics) {
+    if (metric.pmu == "cpu_core") {
+      EXPECT_THAT(metric.events, testing::Each(testing::StartsWith("cpu_core/")));
+    }
+    EXPECT_EQ(metric.error.has_value(), metric.pmu != "cpu_core") << metric.pmu;
+  }
+}
+
+TEST(Fleet, KeepsACoreTypeInACpuTermWithNoSysfs) {
+  EXPECT_EQ(cpu("alderlake").encode("msr/tsc,cpu=cpu_core/").value().cpu_list, "cpu_core");
+  EXPECT_FALSE(cpu("alderlake").encode_all("msr/tsc,cpu=cpu_core,cpu=3/"));
+}
+
+/// A tree like Linux's, with a made-up group `tlb` and a made-up top-down node for Sapphire Rapids.
+std::string write_tree(const TempDir& folder) {
+  folder.write("x86/mapfile.csv",
+               "Family-model,Version,Filename,EventType\nGenuineIntel-6-8F,v1,sapphirerapids,core\n");
+  folder.write("x86/sapphirerapids/events.json", R"([{"EventName":"A.B","EventCode":"0xd1","UMask":"0x20"}])");
+  folder.write("x86/sapphirerapids/metrics.json", R"([{"MetricName":"tma_node","MetricExpr":"A.B","MetricGroup":"tlb",
+      "PublicDescription":"A node. Sample with: A.B_PS;NO.SUCH. Related metrics: none"}])");
+  return folder.path();
+}
+
+TEST(PmuMetric, GivesBothGroupsOfOneNameAndAnEventToSample) {
+  const TempDir folder;
+  const Outcome outcome = run_tool("pmu-metric", {"--cpu", "sapphirerapids", "--tables", write_tree(folder), "tlb"});
+  EXPECT_THAT(outcome.out, HasSubstr("perf record -e cpu/event=0xd1,umask=0x20,name=A.B/P -- ./program\n"));
+  EXPECT_THAT(outcome.out + outcome.err, HasSubstr("portable::dtlb_mpki"));
+}
+
+TEST(PmuMetric, SaysWhichCpuHasWhichMetric) {
+  const Outcome outcome =
+      run_tool("pmu-metric", {"--cpu", "haswell", "--cpu", "alderlake", "portable::ipc", "flops_dp", "nonsense"});
+  EXPECT_EQ(outcome.out,
+            "METRIC              haswell  alderlake\n"
+            "portable::ipc       yes      cpu_core,cpu_atom\n"
+            "portable::flops_dp  -        cpu_core\n");
+  EXPECT_THAT(outcome.err, HasSubstr("'nonsense'"));
+  EXPECT_EQ(outcome.status, 1);
+}
+
+}  // namespace
+}  // namespace pmucat::test

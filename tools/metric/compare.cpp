@@ -1,0 +1,105 @@
+#include "tools/metric/compare.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "tools/cli/command_line.hpp"
+#include "tools/cli/diagnostic.hpp"
+#include "tools/cli/json_line.hpp"
+#include "tools/metric/show.hpp"
+
+namespace pmucat::metric_tool {
+namespace {
+
+constexpr const char* portable_groups =
+    "portable::summary,portable::branch,portable::cache,portable::tlb,portable::topdown,portable::topdown_l2,"
+    "portable::floating_point,portable::memory,portable::power";
+
+struct Row {
+  std::string metric;
+  /// For each CPU, the core types that have the metric. An empty name stands for the whole CPU.
+  std::vector<std::vector<std::string>> core_types;
+};
+
+/// The row of a metric. A new one goes in at `next`, after the metric before it, so that groups stay together.
+std::size_t row_for(std::vector<Row>& rows, const std::string& metric, std::size_t next, std::size_t cpus) {
+  const auto found = std::ranges::find(rows, metric, &Row::metric);
+  if (found != rows.end()) return static_cast<std::size_t>(found - rows.begin());
+  rows.insert(rows.begin() + static_cast<std::ptrdiff_t>(next), {metric, decltype(Row::core_types)(cpus)});
+  return next;
+}
+
+std::string cell_text(const std::vector<std::string>& core_types) {
+  if (core_types.empty()) return "-";
+  return core_types.front().empty() ? "yes" : fmt::to_string(fmt::join(core_types, ","));
+}
+
+void print_table(std::span<const Row> rows, std::span<const std::string> cpus) {
+  std::vector<std::vector<std::string>> lines{{"METRIC"}};
+  for (const std::string& cpu : cpus) lines.front().push_back(cpu);
+  for (const Row& row : rows) {
+    lines.push_back({row.metric});
+    for (const auto& core_types : row.core_types) lines.back().push_back(cell_text(core_types));
+  }
+  std::vector<std::size_t> widths(cpus.size() + 1);
+  for (const auto& line : lines) {
+    for (std::size_t i = 0; i < line.size(); ++i) widths[i] = std::max(widths[i], line[i].size());
+  }
+  for (const auto& line : lines) {
+    std::string text;
+    for (std::size_t i = 0; i + 1 < line.size(); ++i) text += fmt::format("{:<{}}  ", line[i], widths[i]);
+    fmt::print("{}\n", cli::printable(text + line.back()));
+  }
+}
+
+void print_json_row(const Row& row, std::span<const std::string> cpus) {
+  cli::JsonLine json;
+  json.text("metric", row.metric).begin_array("cpus");
+  for (std::size_t i = 0; i < cpus.size(); ++i) {
+    for (const std::string& pmu : row.core_types[i])
+      json.begin_object().text("cpu", cpus[i]).text("pmu", pmu).end_object();
+  }
+  json.end_array().print();
+}
+
+}  // namespace
+
+int compare(std::span<const Machine> machines, std::span<const std::string> cpus, std::string names,
+            const MetricOptions& options, bool json) {
+  const bool named = !names.empty();
+  if (!named) names = portable_groups;
+  std::vector<Row> rows;
+  std::map<std::string, std::set<std::size_t>> unknown_on;
+  for (std::size_t cpu = 0; cpu < machines.size(); ++cpu) {
+    const auto metrics = find_metrics(machines[cpu], names, options);
+    if (!metrics) {
+      cli::print_error(tool, metrics.error());
+      return cli::wrong_call;
+    }
+    std::size_t next = 0;
+    for (const Metric& metric : *metrics) {
+      if (metric.error && metric.error->code == Code::unknown_metric) {
+        unknown_on[metric.name].insert(cpu);
+        continue;
+      }
+      const std::size_t row = row_for(rows, metric.name, next, cpus.size());
+      if (!metric.error) rows[row].core_types[cpu].push_back(metric.pmu);
+      next = row + 1;
+    }
+  }
+  if (!json) print_table(rows, cpus);
+  if (json) std::ranges::for_each(rows, [&](const Row& row) { print_json_row(row, cpus); });
+  std::fflush(stdout);
+  int status = 0;
+  for (const auto& [name, lacking] : unknown_on) {
+    if (!named || lacking.size() < machines.size()) continue;
+    cli::print_error(tool, {Code::unknown_metric, fmt::format("none of these CPUs has a metric or group '{}'", name)});
+    status = 1;
+  }
+  return status;
+}
+
+}  // namespace pmucat::metric_tool
