@@ -65,6 +65,17 @@ bool is_on_some_core_type(const Machine& machine, const EventText& text) {
   });
 }
 
+/// Encodes such an event for one core type.
+void encode_on(const Machine& machine, const machine::Pmu& core, const EventText& text, Input& input) {
+  if (auto parsed = Events::parse(machine, text.on_pmu(core.name))) {
+    input.text = parsed->text();
+    input.encodings = *std::move(parsed);
+    input.error.reset();
+  } else {
+    input.error = Error{Code::not_on_this_cpu, core.name + " has no event " + syntax::quoted(input.text)};
+  }
+}
+
 }  // namespace
 
 std::string event_string(std::string_view name, std::uint64_t instance) {
@@ -97,13 +108,13 @@ Input make_input(const Machine& machine, const Definitions& definitions, const s
   }
   const bool names_no_core_type = named == nullptr && system.cores().size() > 1;
   if (input.error && names_no_core_type && is_on_some_core_type(machine, text)) {
-    if (core_type != nullptr) input = make_input(machine, definitions, text.on_pmu(core_type->name), core_type);
     input.on_each_core_type = true;
-    return input;
+    if (core_type != nullptr) encode_on(machine, *core_type, text, input);
+  } else if (!input.error && names_no_core_type && input.encodings.front().core) {
+    input.on_each_core_type = true;
+    if (core_type != nullptr) place_on(machine, *core_type, input);
   }
-  const bool on_core = !input.error && input.encodings.front().core;
-  input.on_each_core_type = on_core && names_no_core_type;
-  if (input.on_each_core_type && core_type != nullptr) place_on(machine, *core_type, input);
+  const bool on_core = !input.encodings.empty() && input.encodings.front().core;
   input.notes = notes(input.encodings);
   // The planner adds the leader.
   std::erase_if(input.notes, [](const Note& note) { return note.code == "needs_leader"; });
