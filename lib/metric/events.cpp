@@ -67,12 +67,12 @@ bool is_on_some_core_type(const Machine& machine, const EventText& text) {
 
 /// Encodes such an event for one core type.
 void encode_on(const Machine& machine, const machine::Pmu& core, const EventText& text, Input& input) {
-  if (auto parsed = Events::parse(machine, text.on_pmu(core.name))) {
-    input.text = parsed->text();
+  input.text = text.on_pmu(core.name);
+  if (auto parsed = Events::parse(machine, input.text)) {
     input.encodings = *std::move(parsed);
     input.error.reset();
   } else {
-    input.error = Error{Code::not_on_this_cpu, core.name + " has no event " + syntax::quoted(input.text)};
+    input.error = Error{Code::not_on_this_cpu, core.name + " has no event " + syntax::quoted(text.whole)};
   }
 }
 

@@ -96,6 +96,8 @@ TEST(Fleet, KeepsAMetricOnTheCoreTypesThatHaveIt) {
   for (const Metric& metric : metrics) {
     if (metric.pmu == "cpu_core") {
       EXPECT_THAT(metric.events, testing::Each(testing::StartsWith("cpu_core/")));
+    } else if (metric.error) {
+      EXPECT_EQ(metric.error->message, metric.pmu + " has no event 'portable::l1d_fills'");
     }
     EXPECT_EQ(metric.error.has_value(), metric.pmu != "cpu_core") << metric.pmu;
   }

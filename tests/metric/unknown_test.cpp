@@ -100,7 +100,7 @@ TEST(Unknown, ReachesEachPortableMetricThatDependsOnIt) {
   const std::string names = "portable::summary,portable::topdown";
   for (const char* cpu : {"skylakex", "amdzen4", "0x410fd490"}) {
     const Machine machine = Machine::open({.cpu = cpu}).value();
-    Values whole{{"#smt_on", 1}, {"#slots", 5}};
+    Values whole{{"#smt_on", 1}};
     const std::vector<Metric> metrics = find_metrics(machine, names).value();
     for (const Metric& metric : metrics) {
       for (const std::string& event : metric.events) {
