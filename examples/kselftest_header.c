@@ -4,7 +4,6 @@
 #include "events.h"
 
 #include <sched.h>
-#include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -18,21 +17,25 @@ static int report(int number, const struct pmu_event* event, int result, const c
   return result;
 }
 
-/* On a hybrid CPU, an event counts only on the CPUs of its core type. */
-static int move_to_first(const char* cpus) {
+/* On a hybrid CPU, an attr counts only on the CPUs of one core type. Returns the CPU, or -1. */
+static int stay_on_this_cpu(void) {
+  const int cpu = sched_getcpu();
+  if (cpu < 0) return -1;
   cpu_set_t set;
   CPU_ZERO(&set);
-  CPU_SET(strtoul(cpus, NULL, 10), &set);
-  return cpus[0] != '\0' ? sched_setaffinity(0, sizeof set, &set) : 0;
+  CPU_SET(cpu, &set);
+  return sched_setaffinity(0, sizeof set, &set) == 0 ? cpu : -1;
 }
 
 static int check(int number, const struct pmu_event* event) {
-  struct pmu_encoding found[4];
-  const int count = pmu_encode_all(event, NULL, NULL, found, 4);
-  if (count < 0) return report(number, event, pmu_should_skip(count) ? KSFT_SKIP : KSFT_FAIL, pmu_strerror(count));
+  const int cpu = stay_on_this_cpu();
+  if (cpu < 0) return report(number, event, KSFT_SKIP, "cannot stay on one CPU");
 
-  if (move_to_first(found[0].cpus) != 0) return report(number, event, KSFT_SKIP, "cannot run on the event's CPUs");
-  const int fd = (int)syscall(SYS_perf_event_open, &found[0].attr, 0, -1, -1, 0);
+  struct perf_event_attr attr;
+  const int code = pmu_encode_on_cpu(event, cpu, &attr);
+  if (code < 0) return report(number, event, pmu_should_skip(code) ? KSFT_SKIP : KSFT_FAIL, pmu_strerror(code));
+
+  const int fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0);
   if (fd < 0) return report(number, event, errno == EINVAL ? KSFT_FAIL : KSFT_SKIP, strerror(errno));
   for (size_t i = 0; i < sizeof buffer; i += 64) buffer[i] = 1;
   unsigned long long value = 0;

@@ -9,7 +9,7 @@
 
 #include "kselftest_memory.h"
 
-enum { MOST_COUNTERS = 256 };
+enum { MOST_COUNTERS = 256, MOST_CPUS = 8192 };
 
 struct counter {
   int fd;
@@ -18,20 +18,15 @@ struct counter {
 
 /* Opens the event for this thread, or once on each CPU that stands for a package. Returns 0 or errno. */
 static int open_counters(const struct pmu_encoding* encoding, struct counter* counters, int* count) {
-  const char* cpus = encoding->cpus;
-  do {
-    char* end;
-    long cpu = strtol(cpus, &end, 10);
-    const long last = *end == '-' ? strtol(end + 1, &end, 10) : cpu;
-    do {
-      if (*count == MOST_COUNTERS) return EMFILE;
-      const long fd = encoding->cpu_wide ? syscall(SYS_perf_event_open, &encoding->attr, -1, (int)cpu, -1, 0UL)
-                                         : syscall(SYS_perf_event_open, &encoding->attr, 0, -1, -1, 0UL);
-      if (fd < 0) return errno;
-      counters[(*count)++] = (struct counter){(int)fd, encoding->scale};
-    } while (encoding->cpu_wide && ++cpu <= last);
-    cpus = *end == ',' ? end + 1 : "";
-  } while (encoding->cpu_wide && *cpus != '\0');
+  const int cpus = encoding->cpu_wide ? MOST_CPUS : 1;
+  for (int cpu = 0; cpu < cpus; ++cpu) {
+    if (encoding->cpu_wide && !pmu_has_cpu(encoding, cpu)) continue;
+    if (*count == MOST_COUNTERS) return EMFILE;
+    const long fd = encoding->cpu_wide ? syscall(SYS_perf_event_open, &encoding->attr, -1, cpu, -1, 0UL)
+                                       : syscall(SYS_perf_event_open, &encoding->attr, 0, -1, -1, 0UL);
+    if (fd < 0) return errno;
+    counters[(*count)++] = (struct counter){(int)fd, encoding->scale};
+  }
   return 0;
 }
 

@@ -1,5 +1,6 @@
-pmucat_tool(pmu-encode c_format.cpp header_alias.cpp header_c.cpp header_cpus.cpp header_events.cpp header_rows.cpp
-            header_text.cpp json_format.cpp main.cpp text_format.cpp)
+pmucat_tool(pmu-encode c_format.cpp header_alias.cpp header_c.cpp header_constants.cpp header_cpus.cpp header_events.cpp
+            header_rows.cpp header_text.cpp json_format.cpp main.cpp text_format.cpp)
+target_compile_definitions(pmu-encode PRIVATE PMUCAT_VERSION="${PROJECT_VERSION}")
 
 # The C code of `--format header` is kept in C files, and compiled in as strings.
 set(parts "")

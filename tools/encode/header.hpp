@@ -40,10 +40,11 @@ struct HeaderEvent {
   std::vector<ModelEncoding> encodings;
   std::optional<SysfsAlias> alias;
   std::vector<std::string> notes;
-  std::vector<std::string> comments;  ///< The notes, shortened for the header
+  std::vector<std::string> comments;  ///< The notes, as the header's opening comment gives them
 };
 
 struct Header {
+  std::vector<std::string> options;  ///< The words that ask pmu-encode for this header, less the events
   std::string prefix;
   std::vector<CpuRule> rules;         ///< Those that are guesses give their CPUs no model
   std::set<std::string_view> models;  ///< Those that it is made for
@@ -64,6 +65,9 @@ struct RowsText {
 };
 
 [[nodiscard]] RowsText rows_text(const Header& header, const HeaderEvent& event, const std::string& name);
+
+/// Macros with the event's codes, for a header that is made for one model.
+[[nodiscard]] std::string constants_text(const HeaderEvent& event, const std::string& name);
 
 [[nodiscard]] std::string header_text(const Header& header);
 

@@ -2,16 +2,25 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cctype>
 
 namespace pmucat::tools {
+namespace {
+
+/// Whether two characters start or end a comment, or start a trigraph.
+bool is_unsafe_pair(char first, char second) {
+  return (first == '*' && second == '/') || (first == '/' && second == '*') || (first == '?' && second == '?');
+}
+
+}  // namespace
 
 std::string comment_text(std::string_view text) {
   std::string result;
   for (const char given : text) {
     const char c = given >= ' ' && given <= '~' && given != '\\' ? given : '?';
     const char before = result.empty() ? ' ' : result.back();
-    if ((before == '*' && c == '/') || (before == '/' && c == '*') || (before == '?' && c == '?')) result += ' ';
+    if (is_unsafe_pair(before, c)) result += ' ';
     if (before != ' ' || c != ' ') result += c;
   }
   if (result.ends_with(' ')) result.pop_back();
@@ -61,6 +70,26 @@ std::string c_lines(std::span<const std::string> items, std::string_view hang) {
     column += item.size();
   }
   return lines + '\n';
+}
+
+std::string macro_name(std::string_view text) {
+  std::string result;
+  for (const unsigned char c : text) result += std::isalnum(c) != 0 ? static_cast<char>(std::toupper(c)) : '_';
+  return result;
+}
+
+std::string shell_word(std::string_view text) {
+  const auto needs_no_quotes = [](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+           std::string_view("_-.,:/=@+").find(c) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(text, needs_no_quotes)) return std::string(text);
+  std::string word = "'";
+  for (const char c : text) {
+    if (is_unsafe_pair(word.back(), c)) word += "''";
+    word += c == '\'' ? std::string(R"('"'"')") : std::string(1, c);
+  }
+  return word + '\'';
 }
 
 std::string lower_case(std::string_view text) {

@@ -21,6 +21,12 @@ inline constexpr std::size_t c_tab_width = 8;
 
 [[nodiscard]] std::string lower_case(std::string_view text);
 
+/// In upper case, with `_` for each character that is no letter or digit.
+[[nodiscard]] std::string macro_name(std::string_view text);
+
+/// `text` as one word of a shell command. Empty quotes split what would start or end a comment: `'cas*''/'`.
+[[nodiscard]] std::string shell_word(std::string_view text);
+
 /// ASCII that can neither start nor end a comment, form a trigraph, or join two lines.
 [[nodiscard]] std::string comment_text(std::string_view text);
 

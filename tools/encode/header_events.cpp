@@ -1,5 +1,6 @@
 // Which models a header is for, and what each event means on them.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/stat.h>
 #include <pmucat/explain.hpp>
 #include <pmucat/notes.hpp>
@@ -95,18 +96,20 @@ Error most_telling(const std::vector<Error>& errors) {
 /// The models that get each message, by the code of its note.
 using Notes = std::map<std::string_view, std::map<std::string, std::vector<std::string_view>>>;
 
-/// The same message from several models is given once. A comment only counts the messages of a code that has many.
+/// The same message from several models is given once. A comment only counts the messages of a code that has many,
+/// except for close stand-ins: a reader of the header must see what is counted on each model, and how it differs.
 void add_notes(HeaderEvent& event, const Notes& notes) {
   constexpr std::size_t most_in_a_comment = 2;
   for (const auto& [code, messages] : notes) {
+    const bool in_full = code == "close_stand_in" || messages.size() <= most_in_a_comment;
     std::set<std::string_view> all_models;
     for (const auto& [message, models] : messages) {
       const std::string more = models.size() > 1 ? fmt::format(" and {} more", models.size() - 1) : "";
       event.notes.push_back(fmt::format("{}{}: {}", models.front(), more, message));
-      if (messages.size() <= most_in_a_comment) event.comments.push_back(event.notes.back());
+      if (in_full) event.comments.push_back(fmt::format("{}: {}", fmt::join(models, ", "), message));
       all_models.insert(models.begin(), models.end());
     }
-    if (messages.size() <= most_in_a_comment) continue;
+    if (in_full) continue;
     std::string words(code);
     std::ranges::replace(words, '_', ' ');
     event.comments.push_back(
@@ -207,6 +210,18 @@ bool is_single_file(const std::string& path) {
   return stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
 }
 
+std::vector<std::string> options_of(const HeaderRequest& request) {
+  std::vector<std::string> words = {"--format", "header"};
+  const auto add = [&](const char* option, const std::string& value) {
+    if (!value.empty()) words.insert(words.end(), {option, value});
+  };
+  for (const std::string& cpu : request.cpus) add("--cpu", cpu);
+  for (const std::string& path : request.flags.tables) add("--tables", path);
+  add("--dialect", request.flags.dialect);
+  add("--prefix", request.prefix);
+  return words;
+}
+
 Result<Machines> prepare(const HeaderRequest& request, Header& header) {
   if (!request.flags.sysfs.empty()) {
     return Error{Code::invalid_argument, "a header reads sysfs where it runs; leave out --sysfs"};
@@ -231,7 +246,7 @@ Result<Machines> prepare(const HeaderRequest& request, Header& header) {
 }  // namespace
 
 int print_header(const HeaderRequest& request) {
-  Header header;
+  Header header{.options = options_of(request)};
   const auto machines = prepare(request, header);
   if (!machines) {
     cli::print_error(request.tool, machines.error());

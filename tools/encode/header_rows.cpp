@@ -1,5 +1,6 @@
 // An event's encodings, as the rows that header_runtime/base.h reads.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

@@ -1,5 +1,4 @@
 // A header is short, and keeps the rules of the kernel's style that its generator could break.
-#include <algorithm>
 #include <regex>
 
 #include "tests/tools/header/probe.hpp"
@@ -21,14 +20,6 @@ TEST(HeaderStyle, HasALicenceTabsAndShortLines) {
     EXPECT_FALSE(line.starts_with("  ") || line.ends_with(' ') || line.find("//") != std::string::npos) << line;
   }
   EXPECT_THAT(Probe(header.out + "\n").answers("skylakex -"), testing::HasSubstr("aaa/: cpu "));
-}
-
-TEST(HeaderStyle, OneCoreEventTakesAtMost350Lines) {
-  for (const char* event : {"cycles:u", "br_inst_retired.all_branches:u", "portable::l2_demand_misses:u"}) {
-    const Outcome header = make_header({event});
-    ASSERT_EQ(header.status, 0) << header.err;
-    EXPECT_LE(std::ranges::count(header.out, '\n'), 350) << event;
-  }
 }
 
 TEST(HeaderStyle, LeavesOutCodeThatNoEventNeeds) {

@@ -123,6 +123,50 @@ static PMU_UNUSED int pmu_encode(const struct pmu_event *event, struct perf_even
 	return count > 0 ? 0 : count;
 }
 
+/* Whether cpu is among the encoding's cpus. */
+static PMU_UNUSED int pmu_has_cpu(const struct pmu_encoding *encoding, int cpu)
+{
+	char *end;
+
+	for (const char *at = encoding->cpus; *at; at = *end ? end + 1 : end) {
+		long first = strtol(at, &end, 10);
+		long last = *end == '-' ? strtol(end + 1, &end, 10) : first;
+
+		if (end != at && first <= cpu && cpu <= last)
+			return 1;
+	}
+	return !encoding->cpus[0];
+}
+
+/* The cpus of a package's or a device's PMU only say where to open it, so cpu rules none out. */
+static inline int pmu_detail_choose(const struct pmu_encoding *found, int count, int cpu,
+				    struct perf_event_attr *attr)
+{
+	const struct pmu_encoding *chosen = NULL;
+
+	for (int i = 0; i < count; i++) {
+		if (!found[i].cpu_wide && !pmu_has_cpu(&found[i], cpu))
+			continue;
+		if (chosen)
+			return PMU_SEVERAL_ENCODINGS;
+		chosen = &found[i];
+	}
+	if (!chosen)
+		return PMU_NOT_ON_THIS_CPU;
+	*attr = chosen->attr;
+	return 0;
+}
+
+/* The attr that counts an event on one CPU of this host. Returns 0 or a PMU_* code. */
+static PMU_UNUSED int pmu_encode_on_cpu(const struct pmu_event *event, int cpu,
+					struct perf_event_attr *attr)
+{
+	struct pmu_encoding found[8];
+	int count = pmu_encode_all(event, NULL, NULL, attr && cpu >= 0 ? found : NULL, 8);
+
+	return count > 0 ? pmu_detail_choose(found, count, cpu, attr) : count;
+}
+
 static PMU_UNUSED int pmu_should_skip(int code)
 {
 	return code == PMU_NOT_ON_THIS_CPU || code == PMU_UNKNOWN_CPU || code == PMU_ABSENT;
