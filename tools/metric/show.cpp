@@ -1,6 +1,7 @@
 #include "tools/metric/show.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "tools/cli/columns.hpp"
 #include "tools/cli/diagnostic.hpp"

@@ -1,6 +1,7 @@
 #include "tools/stat/options.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 #include <cmath>
