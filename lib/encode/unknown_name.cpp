@@ -359,7 +359,8 @@ Error unknown_event(const Resolved& resolved) {
       return error;
     }
   }
-  const std::string hint = error.suggestions.empty() ? hint_for(system, words) : "";
+  if (!error.suggestions.empty()) return error;
+  const std::string hint = hint_for(system, words);
   error.message += hint.empty() ? table_age(system) : hint;
   return error;
 }
@@ -384,7 +385,8 @@ Error unknown_name_on(const System& system, const Pmu& pmu, std::string_view nam
   Error error = search.typo();
   if (!error.suggestions.empty() && pmu.layout().find(error.suggestions.front()) != nullptr)
     error.code = Code::unknown_term;
-  if (error.code == Code::unknown_event && !pmu.tables.empty()) error.message += table_age(system);
+  if (error.code == Code::unknown_event && error.suggestions.empty() && !pmu.tables.empty())
+    error.message += table_age(system);
   return error;
 }
 

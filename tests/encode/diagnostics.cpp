@@ -11,10 +11,16 @@ using testing::HasSubstr;
 TEST(Diagnostics, MarkATypoAndSuggestTheName) {
   const Error error = refusal(model("skylakex"), "cycles,l2_rqsts.all_demand_mis:u");
   EXPECT_EQ(error.code, Code::unknown_event);
-  EXPECT_THAT(error.message, AllOf(HasSubstr("skylakex has no event 'l2_rqsts.all_demand_mis'"),
-                                   HasSubstr("from Linux 7."), HasSubstr("--tables")));
+  EXPECT_EQ(error.message, "skylakex has no event 'l2_rqsts.all_demand_mis'");
   EXPECT_EQ(error.span, (Span{7, 23}));
   EXPECT_THAT(error.suggestions, ElementsAre("l2_rqsts.all_demand_miss"));
+}
+
+TEST(Diagnostics, AdviseNewerTablesOnlyForANameThatIsNearNoEvent) {
+  const Machine machine = model("skylakex");
+  for (const char* text : {"quantum_unit.stalls", "cpu/quantum_unit.stalls/"})
+    EXPECT_THAT(refusal(machine, text).message, AllOf(HasSubstr("from Linux 7."), HasSubstr("--tables")));
+  EXPECT_THAT(refusal(machine, "cpu/l2_rqsts.mis/").message, testing::EndsWith("'l2_rqsts.mis'"));
 }
 
 TEST(Diagnostics, SuggestEveryKindOfName) {

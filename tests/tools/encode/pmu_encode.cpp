@@ -27,9 +27,8 @@ TEST(PmuEncode, PrintsShortText) {
 
 TEST(PmuEncode, AnswersTheRestAfterARefusal) {
   const Outcome outcome = encode({"--format", "raw", "cycles,l2_rqsts.all_demand_mis:u", "uops_issued.any:k"});
-  EXPECT_THAT(outcome.err, testing::StartsWith(
-                               "pmu-encode: skylakex has no event 'l2_rqsts.all_demand_mis'. The table is from Linux"));
-  EXPECT_EQ(outcome.err.substr(outcome.err.find('\n') + 1),
+  EXPECT_EQ(outcome.err,
+            "pmu-encode: skylakex has no event 'l2_rqsts.all_demand_mis'\n"
             "  cycles,l2_rqsts.all_demand_mis:u\n"
             "         ^~~~~~~~~~~~~~~~~~~~~~~\n"
             "did you mean l2_rqsts.all_demand_miss?\n");
