@@ -7,4 +7,6 @@ list(FILTER pmucat_cxx_runtime INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|c\\+\\+abi|m)
 list(REMOVE_DUPLICATES pmucat_cxx_runtime)
 foreach(library IN LISTS pmucat_cxx_runtime)
   target_link_libraries(pmucat INTERFACE $<$<LINK_LANGUAGE:C>:${library}>)
+  # Meson reads every LINK_LANGUAGE as false, and takes a library with no path only as an option.
+  target_link_options(pmucat INTERFACE $<$<NOT:$<LINK_LANGUAGE:CXX>>:-l${library}>)
 endforeach()

@@ -7,7 +7,12 @@ if("${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${options}" MATCHES "-fs
   return()
 endif()
 
-foreach(way build_tree completion deb fetch_content find_package headers pkg_config)
+set(ways build_tree completion deb fetch_content find_package headers pkg_config)
+find_program(PMUCAT_MESON meson)
+if(PMUCAT_MESON)
+  list(APPEND ways meson)
+endif()
+foreach(way IN LISTS ways)
   add_test(NAME consumer_${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consume ${way} ${PROJECT_BINARY_DIR})
   set_tests_properties(consumer_${way} PROPERTIES TIMEOUT 600 ENVIRONMENT
                        "CC=${CMAKE_C_COMPILER};CXX=${CMAKE_CXX_COMPILER};CMAKE=${CMAKE_COMMAND};CPACK=${CMAKE_CPACK_COMMAND}")
