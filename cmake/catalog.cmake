@@ -2,6 +2,7 @@
 
 set(PMUCAT_MODELS "" CACHE STRING "The architectures and CPU models to compile in; all if empty")
 set(PMUCAT_TABLES "" CACHE STRING "Trees of event tables from Linux, Intel or Arm that replace or add to those in data/")
+option(PMUCAT_LINUX_TABLES "Compile in the tables of data/linux. If OFF, only those of PMUCAT_TABLES are" ON)
 set(PMUCAT_DESCRIPTIONS "" CACHE PATH "A Linux pmu-events/arch tree to take the descriptions of events and the metrics from")
 set(PMUCAT_GENERATOR "" CACHE FILEPATH "The pmucat-generate of another build of the same source, to save compiling it")
 
@@ -30,6 +31,9 @@ endif()
 
 set(generator_flags)
 set(trees ${PROJECT_SOURCE_DIR}/data)
+if(NOT PMUCAT_LINUX_TABLES)
+  list(APPEND generator_flags --no-linux-tables)
+endif()
 foreach(model IN LISTS PMUCAT_MODELS)
   list(APPEND generator_flags --model=${model})
 endforeach()

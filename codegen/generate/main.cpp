@@ -22,6 +22,7 @@ struct Options {
   std::string descriptions;
   std::vector<std::string> tables;
   std::vector<std::string> models;
+  bool linux_tables = true;
 };
 
 std::optional<Options> parse_options(std::span<char*> arguments) {
@@ -35,6 +36,8 @@ std::optional<Options> parse_options(std::span<char*> arguments) {
       options.models.emplace_back(value);
     } else if (flag == "--descriptions") {
       options.descriptions = value;
+    } else if (argument == "--no-linux-tables") {
+      options.linux_tables = false;
     } else {
       return std::nullopt;
     }
@@ -79,18 +82,32 @@ void add_extra_files(std::vector<Model>& models, const Options& options, const R
   }
 }
 
+/// Linux's models are listed even if their tables are not wanted, since the rules go by their names.
+std::vector<Listing> list_models(const Options& options, const Rules& rules, const Warn& warn) {
+  std::vector<Listing> listings;
+  const std::string drivers = options.data + "/drivers";
+  if (is_folder(drivers)) overlay(listings, list_source(drivers, rules));
+  overlay(listings, list_source(options.data + "/linux", rules));
+  if (!options.linux_tables) {
+    if (!options.descriptions.empty())
+      throw BadFile("PMUCAT_DESCRIPTIONS", "these are Linux's; leave it empty when PMUCAT_LINUX_TABLES is OFF");
+    for (Listing& listing : listings) listing.read = nullptr;
+  }
+  for (const std::string& path : options.tables) {
+    if (!is_file(path) || is_source(path)) overlay(listings, list_source(path, rules, warn));
+  }
+  std::erase_if(listings, [](const Listing& listing) { return !listing.read; });
+  if (listings.empty() && !options.linux_tables)
+    throw BadFile("PMUCAT_TABLES", "give a tree of event tables, since PMUCAT_LINUX_TABLES is OFF");
+  return listings;
+}
+
 void generate(const Options& options) {
   const Warn warn = [](const std::string& message) { std::fprintf(stderr, "warning: %s\n", message.c_str()); };
   const std::vector<RuleFile> rule_files = read_rule_files(options.data);
   const Rules rules(rule_files);
 
-  std::vector<Listing> listings;
-  const std::string drivers = options.data + "/drivers";
-  if (is_folder(drivers)) overlay(listings, list_source(drivers, rules));
-  overlay(listings, list_source(options.data + "/linux", rules));
-  for (const std::string& path : options.tables) {
-    if (!is_file(path) || is_source(path)) overlay(listings, list_source(path, rules, warn));
-  }
+  std::vector<Listing> listings = list_models(options, rules, warn);
   keep_chosen(listings, options.models, rules);
 
   std::vector<Model> models;
@@ -109,7 +126,8 @@ void generate(const Options& options) {
   write_file(options.output + "/alias_parts.cpp", emit_alias_parts(rules));
   write_file(options.output + "/descriptions.cpp", emit_descriptions(packed));
   write_file(options.output + "/libpfm_pmus.cpp", emit_libpfm_pmus(libpfm, models));
-  const ModelChoice choice{.some_left_out = !options.models.empty(), .other_tables = !options.tables.empty()};
+  const ModelChoice choice{.some_left_out = !options.models.empty() || !options.linux_tables,
+                           .other_tables = !options.tables.empty()};
   const PackedPortableEvents portable = pack_portable_events(options.data + "/portable", models, rules, choice, warn);
   write_file(options.output + "/portable.cpp", emit_portable_events(portable));
   std::vector<RuleFile> embedded = rule_files;
@@ -125,8 +143,10 @@ void generate(const Options& options) {
 int main(int argc, char** argv) {
   const auto options = pmucat::codegen::parse_options({argv + 1, argv + argc});
   if (!options) {
-    std::fputs("usage: pmucat-generate DATA OUTPUT [--tables=TREE]... [--model=NAME]... [--descriptions=TREE]\n",
-               stderr);
+    std::fputs(
+        "usage: pmucat-generate DATA OUTPUT [--tables=TREE]... [--model=NAME]... [--descriptions=TREE] "
+        "[--no-linux-tables]\n",
+        stderr);
     return 2;
   }
   try {

@@ -90,6 +90,23 @@ TEST(Generate, TakesOnlyProseFromTheDescriptionsTreeButWholeTablesFromOthers) {
   EXPECT_THAT(folder.read("out/descriptions.cpp"), HasSubstr(escaped));
 }
 
+TEST(Generate, CanLeaveOutLinuxsTables) {
+  const DataFolder folder;
+  const std::string linux_tree = folder.haswellx("data/linux", R"({"EventName": "LINUXS", "EventCode": "0x3c"})");
+  folder.write("intel/mapfile.csv",
+               "Family-model,Version,Filename,EventType\nGenuineIntel-6-4F,V1,/broadwellx_core.json,core\n");
+  folder.write("intel/broadwellx_core.json", R"({"Events": [{"EventName": "INTELS", "EventCode": "0x3c"}]})");
+  const std::string tables = "--tables=" + (folder.path() / "intel").string();
+  ASSERT_EQ(folder.generate({tables}).status, 0);
+  EXPECT_THAT(folder.read("out/builtin.cpp"), testing::AllOf(HasSubstr("intels"), HasSubstr("linuxs")));
+  ASSERT_EQ(folder.generate({tables, "--no-linux-tables"}).status, 0);
+  EXPECT_THAT(folder.read("out/builtin.cpp"), testing::AllOf(HasSubstr("intels"), Not(HasSubstr("linuxs"))));
+
+  EXPECT_THAT(folder.generate({"--no-linux-tables"}).err, HasSubstr("give a tree"));
+  EXPECT_THAT(folder.generate({tables, "--no-linux-tables", "--descriptions=" + linux_tree}).err,
+              HasSubstr("these are Linux's"));
+}
+
 TEST(Generate, TakesAModelByAnyOfItsNames) {
   const DataFolder folder;
   folder.haswellx("data/linux", R"({"EventName": "A", "EventCode": "0x3c"})");
