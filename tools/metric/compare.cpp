@@ -1,6 +1,7 @@
 #include "tools/metric/compare.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
