@@ -13,6 +13,7 @@ enum class Effect : std::uint8_t {
   uncore_bit,     ///< Sets the fields that data/libpfm/modifiers.json gives it on each PMU
   uncore_number,  ///< Likewise, with a value
   plain_number,   ///< Sets a number of the attr, such as its period
+  precise_bit,    ///< Asks for the lowest precise level
   no_encoding,    ///< Is refused
 };
 
@@ -60,6 +61,10 @@ inline constexpr Modifier known_modifiers[] = {
     {"cpu", Effect::plain_number, "", {}, "the CPU to count on"},
     {"pinned", Effect::flag, "", syntax::pinned, "stay on the PMU"},
     {"g", Effect::flag, "", syntax::guest},
+    {"hv", Effect::flag, "", syntax::hypervisor},
+    {"hw_smpl", Effect::precise_bit},
+    {"nc", Effect::uncore_bit},
+    {"o", Effect::uncore_bit},
     // Intel's
     {"sup", Effect::flag, "", syntax::kernel},
     {"user", Effect::flag, "", syntax::user},

@@ -93,6 +93,7 @@ Result<bool> boolean_of(const ModifierUse& use, const Word& word) {
   return *value == 1;
 }
 
+/// `setting.turns_off` comes in set for a modifier that asks for nothing when it is 0.
 Result<void> add_setting(Setting setting, std::string_view value, Request& request) {
   const Word& word = *setting.word;
   const auto number =
@@ -101,6 +102,7 @@ Result<void> add_setting(Setting setting, std::string_view value, Request& reque
   setting.value = *number;
   setting.bare = value.empty();
   setting.modifier = true;
+  setting.turns_off = setting.turns_off && *number == 0;
   request.settings.push_back(setting);
   // A thread filter does nothing until it is enabled.
   if (setting.field == "filter_tid" && word.key != setting.field)
@@ -110,9 +112,7 @@ Result<void> add_setting(Setting setting, std::string_view value, Request& reque
 
 [[gnu::cold]] Result<void> add_bit_or_number(const Word& word, std::string_view field, std::string_view value,
                                              Request& request) {
-  auto done = add_setting({.word = &word, .field = field}, without_letter(value), request);
-  if (done) request.settings.back().turns_off = field == "any" && request.settings.back().value == 0;
-  return done;
+  return add_setting({.word = &word, .field = field, .turns_off = true}, without_letter(value), request);
 }
 
 Result<void> read_use(const Word& word, const ModifierUse& use, Request& request) {
@@ -123,10 +123,18 @@ Result<void> read_use(const Word& word, const ModifierUse& use, Request& request
   if (modifier.effect == Effect::uncore_bit || modifier.effect == Effect::uncore_number)
     return add_bit_or_number(word, word.key, use.value, request);
   if (modifier.effect == Effect::number) {
-    return add_setting({.word = &word, .field = modifier.field, .part = modifier.part}, use.value, request);
+    const bool libpfms = modifier.description[0] != '\0';
+    return add_setting({.word = &word, .field = modifier.field, .part = modifier.part, .turns_off = libpfms}, use.value,
+                       request);
   }
   const auto value = use.value.empty() ? true : boolean_of(use, word);
   if (!value) return value.error();
+  if (modifier.effect == Effect::precise_bit) {
+    if (*value) request.precise = std::max<std::uint64_t>(request.precise.value_or(0), 1);
+    return {};
+  }
+  // AMD's `g=0` only says that the event is not limited to guests. libpfm writes it beside `mg=1`.
+  if (!*value && catalog::same_name(modifier.key, "g")) return {};
   if (modifier.effect == Effect::flag) return request.set_flag(modifier.flag, *value, word);
   request.settings.push_back(
       {.word = &word, .field = modifier.field, .value = *value ? 1U : 0U, .modifier = true, .turns_off = !*value});
@@ -203,6 +211,18 @@ Result<void> read_modifiers(const WordList& words, Dialect dialect, Request& req
     if (auto done = read_modifier(*word, dialect, request); !done) return done;
   }
   return {};
+}
+
+[[gnu::cold]] std::optional<std::uint64_t> modifier_value(std::string_view key, const Encoding& encoding) {
+  const Modifier* modifier = find_modifier(key);
+  if (modifier == nullptr || encoding.source.pmu == nullptr) return std::nullopt;
+  if (!encoding.core) {
+    // On most uncore PMUs, `c` is another name for `t`.
+    if (const auto value = uncore_modifier_value(key == "c" ? "t" : key, encoding)) return value;
+  }
+  const machine::NamedField* named = encoding.source.pmu->layout().find(modifier->field);
+  if (named == nullptr) return std::nullopt;
+  return detail::extract({named->field.mask & modifier->part, named->field.word}, encoding.config);
 }
 
 std::vector<std::string_view> modifier_names() {

@@ -23,6 +23,12 @@ inline constexpr std::string_view colliding_letters = "eIH";
 Result<void> read_modifier(const syntax::Word& word, Dialect dialect, Request& request);
 Result<void> read_modifiers(const WordList& words, Dialect dialect, Request& request);
 
+/// The value that an encoding has for one of libpfm's modifiers; empty if that sets no field of this event.
+[[nodiscard]] std::optional<std::uint64_t> modifier_value(std::string_view key, const Encoding& encoding);
+
+/// The same, for the modifiers that data/libpfm/modifiers.json has for the event.
+[[nodiscard]] std::optional<std::uint64_t> uncore_modifier_value(std::string_view key, const Encoding& encoding);
+
 /// For suggestions.
 [[nodiscard]] std::vector<std::string_view> modifier_names();
 

@@ -134,7 +134,10 @@ Result<void> check_pair(const Pmu& pmu, const Part& earlier, const Part& next) {
   }
   const bool excluded = overlap(earlier.excludes, next.group) || overlap(next.excludes, earlier.group);
   if ((named && libpfms && excluded) || are_numbers(pmu, earlier, next)) return refuse(" exclude each other");
-  if (overlap(earlier.group, next.group) && has_no_bits(earlier) != has_no_bits(next)) {
+  const auto hides = [](const Part& mask, const Part& zero) {
+    return has_no_bits(zero) && mask.bits_in(zero.group) != 0;
+  };
+  if (hides(earlier, next) || hides(next, earlier)) {
     return refuse(" are 0 and another mask, and the 0 would vanish");
   }
   return {};

@@ -4,12 +4,29 @@
 #include "catalog/cpu.hpp"
 #include "catalog/libpfm_pmus.hpp"
 #include "lib/encode/emit.hpp"
+#include "lib/encode/modifiers.hpp"
 #include "lib/syntax/text.hpp"
 
 namespace pmucat::encode {
 namespace {
 
 using catalog::LibpfmModifier;
+
+bool is_row_for(const LibpfmModifier& row, std::string_view key, const machine::Pmu& pmu) {
+  const catalog::LibpfmPmus all = catalog::builtin_libpfm_pmus();
+  return catalog::same_name(all.text(row.key), key) &&
+         (row.models == 0 || catalog::lists_name(all.text(row.models), model_of(pmu))) &&
+         (row.pmu == 0 || all.text(row.pmu) == kind_of(pmu)) && pmu.layout().find(all.text(row.field)) != nullptr;
+}
+
+/// Some bits of a field's value, as bits of its word. None if the PMU lacks the field, which is refused later.
+detail::Field part_of(const machine::Pmu& pmu, catalog::Text field, std::uint64_t bits) {
+  const machine::NamedField* named = pmu.layout().find(catalog::builtin_libpfm_pmus().text(field));
+  if (named == nullptr) return {};
+  detail::Field part{0, named->field.word};
+  (void)detail::deposit(named->field.mask, bits & detail::max_value(named->field), part.mask);
+  return part;
+}
 
 class Translator {
  public:
@@ -18,7 +35,7 @@ class Translator {
   Result<void> add(const Setting& setting) {
     bool for_other_events = false;
     for (const LibpfmModifier& row : all_.modifiers) {
-      if (!setting.modifier || !catalog::same_name(all_.text(row.key), setting.word->key) || !is_for_pmu(row)) continue;
+      if (!setting.modifier || !is_row_for(row, setting.word->key, pmu_)) continue;
       for_other_events = true;
       if ((event_.config[0] & row.mask) != row.value) continue;
       translate(setting, row);
@@ -41,31 +58,25 @@ class Translator {
     }
   }
 
+  /// `:cf=0` alone means core 0. In libpfm's full name of an event, `:tf=0:cf=0` means that there is no filter.
+  void enable_lone_zero() {
+    if (filters_ == 1) out_.insert(out_.end(), enabled_by_zero_.begin(), enabled_by_zero_.end());
+  }
+
  private:
-  [[nodiscard]] bool is_for_pmu(const LibpfmModifier& row) const {
-    return (row.models == 0 || catalog::lists_name(all_.text(row.models), model_of(pmu_))) &&
-           (row.pmu == 0 || all_.text(row.pmu) == kind_of(pmu_)) && pmu_.layout().find(all_.text(row.field)) != nullptr;
-  }
-
-  /// From bits of a field's value to bits of its word. A field that the PMU lacks is refused later.
-  [[nodiscard]] std::uint64_t part_of(catalog::Text field, std::uint64_t bits) const {
-    const machine::NamedField* named = pmu_.layout().find(all_.text(field));
-    std::uint64_t part = 0;
-    if (named != nullptr) (void)detail::deposit(named->field.mask, bits & detail::max_value(named->field), part);
-    return part;
-  }
-
   void translate(Setting setting, const LibpfmModifier& row) {
     // libpfm takes `:loc=0` as no choice between the two.
     if (row.replaces != 0 && setting.value == 0) return;
     setting.field = all_.text(row.field);
-    setting.part = part_of(row.field, row.part);
+    setting.part = part_of(pmu_, row.field, row.part).mask;
     out_.push_back(setting);
     if (row.enables != 0) {
-      out_.push_back({.word = setting.word,
-                      .field = all_.text(row.enables),
-                      .value = 1,
-                      .part = part_of(row.enables, row.enabling_bit)});
+      ++filters_;
+      Settings& enabling = setting.value != 0 ? out_ : enabled_by_zero_;
+      enabling.push_back({.word = setting.word,
+                          .field = all_.text(row.enables),
+                          .value = 1,
+                          .part = part_of(pmu_, row.enables, row.enabling_bit).mask});
     }
     if (row.replaces != 0) replaced_.push_back({.word = setting.word, .field = all_.text(row.replaces)});
   }
@@ -75,9 +86,31 @@ class Translator {
   const Encoding& event_;
   Settings& out_;
   Settings replaced_;
+  Settings enabled_by_zero_;
+  int filters_ = 0;  ///< How many of the modifiers need an enabling bit
 };
 
 }  // namespace
+
+std::optional<std::uint64_t> uncore_modifier_value(std::string_view key, const Encoding& encoding) {
+  const machine::Pmu& pmu = *encoding.source.pmu;
+  const catalog::LibpfmPmus all = catalog::builtin_libpfm_pmus();
+  const auto field_of = [&](std::string_view modifier) -> std::optional<detail::Field> {
+    for (const LibpfmModifier& row : all.modifiers) {
+      if (is_row_for(row, modifier, pmu) && (encoding.config[0] & row.mask) == row.value) {
+        return part_of(pmu, row.field, row.part);
+      }
+    }
+    return std::nullopt;
+  };
+  std::optional<detail::Field> field = field_of(key);
+  if (!field) return std::nullopt;
+  if (key == "t") {
+    // On some PCUs, the occupancy's edge and invert bits lie within the threshold.
+    field->mask &= ~(field_of("e").value_or(detail::Field{}).mask | field_of("i").value_or(detail::Field{}).mask);
+  }
+  return detail::extract(*field, encoding.config);
+}
 
 Result<void> apply_uncore_settings(const machine::PmuEvent& event, const Settings& settings, Span span,
                                    Encoding& encoding) {
@@ -87,6 +120,7 @@ Result<void> apply_uncore_settings(const machine::PmuEvent& event, const Setting
     if (auto done = translator.add(setting); !done) return done;
   }
   translator.clear_replaced();
+  translator.enable_lone_zero();
   return apply_settings(event, translated, span, encoding);
 }
 

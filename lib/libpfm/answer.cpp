@@ -134,16 +134,12 @@ int encode_on(const Library& library, const Pmu& pmu, Answer& answer) {
   return on_other_core ? status_on_other_core(library, answer) : PFM_SUCCESS;
 }
 
-/// `event` is all of `text`. A listed one gets its PMU before it, and the case that it has in the list.
-std::string with_pmu(const Answer& answer, const syntax::Event& event, std::string_view text) {
-  const Pmu& pmu = *answer.id.pmu;
-  const syntax::Word& name = event.chain.front();
-  const bool portable = !event.prefix.empty() && answer.question.pmu == nullptr;
-  if (portable || pmu.find(name.key) < 0) return std::string(text);
-  const bool keeps_case = pmu.kind == PmuKind::raw || answer.encoding->type == PERF_TYPE_TRACEPOINT;
-  return (pmu.name + "::")
-      .append(keeps_case ? std::string(name.key) : upper_case(name.key))
-      .append(text.substr(name.offset + name.key.size()));
+/// `ix86arch` has its events only under its prefix, which a client that forces it need not write.
+[[gnu::cold]] void add_own_prefix(const Pmu& core, Answer& answer) {
+  const std::string_view text = syntax::trimmed(answer.question.text);
+  if (core.find(family_of(text)) < 0) return;
+  answer.with_prefix = (core.name + "::").append(text);
+  answer.question = {answer.with_prefix, &core};
 }
 
 }  // namespace
@@ -152,6 +148,7 @@ int encode(const Library& library, std::string_view text, int default_levels, An
   Question& question = answer.question;
   question.text = text;
   if (!take_prefix(library, question)) return PFM_ERR_NOTFOUND;
+  if (question.pmu == nullptr && library.core().own_names) add_own_prefix(library.core(), answer);
   int status = encode_on(library, question.pmu != nullptr ? *question.pmu : library.core(), answer);
   if (status != PFM_SUCCESS && answer.id.pmu == &library.generic() && question.pmu == nullptr) {
     // Only this host has tracepoints, and a forced CPU is not this host.
@@ -164,24 +161,6 @@ int encode(const Library& library, std::string_view text, int default_levels, An
   if (answer.has_levels()) apply_defaults(*answer.encoding, default_levels, *answer.id.pmu);
   if (answer.id.pmu->levels != Levels::all) answer.encoding->exclude_hv = false;
   return PFM_SUCCESS;
-}
-
-std::string qualified(const Answer& answer, bool for_perf_event) {
-  const Pmu& pmu = *answer.id.pmu;
-  const Encoding& encoding = *answer.encoding;
-  const std::string_view text = syntax::trimmed(answer.question.text);
-  syntax::EventList list;
-  list.parse(text).value();
-  const syntax::Event event = list.event(0);
-  if (event.has_terms || list.item(0).group) return std::string(text);
-
-  std::string result = with_pmu(answer, event, text);
-  if (!answer.has_levels()) return result;
-  if (!encoding.levels_named && pmu.levels != Levels::none) {
-    result.append(encoding.exclude_user ? ":u=0" : ":u=1").append(encoding.exclude_kernel ? ":k=0" : ":k=1");
-    if (pmu.levels == Levels::all) result.append(encoding.exclude_hv ? ":h=0" : ":h=1");
-  }
-  return for_perf_event && !encoding.modes_named ? result + ":mg=0:mh=1" : result;
 }
 
 }  // namespace pmucat::libpfm

@@ -19,7 +19,8 @@ struct Answer {
   Question question;
   EventId id;  ///< Also set if only the event's attributes are at fault
   Encoding* encoding = nullptr;
-  encode::Encodings all;  ///< `encoding` is one of these
+  encode::Encodings all;    ///< `encoding` is one of these
+  std::string with_prefix;  ///< Holds the question's text, if a prefix had to be added
 
   /// Whether the event's PMU can leave out privilege levels and guests. Uncore, RAPL and msr PMUs refuse to.
   [[nodiscard]] bool has_levels() const {
@@ -30,8 +31,5 @@ struct Answer {
 /// Fills a fresh answer, and gives PFM_SUCCESS or a PFM_ERR_ number. `default_levels` holds PFM_PLM bits, for a string
 /// that names no privilege level.
 [[nodiscard]] int encode(const Library& library, std::string_view text, int default_levels, Answer& answer);
-
-/// The string with its PMU and the defaults that were applied. Only perf_event has one for host and guest.
-[[nodiscard]] std::string qualified(const Answer& answer, bool for_perf_event);
 
 }  // namespace pmucat::libpfm

@@ -7,6 +7,7 @@
 
 #include "lib/libpfm/answer.hpp"
 #include "lib/libpfm/boundary.hpp"
+#include "lib/libpfm/full_name.hpp"
 #include "lib/libpfm/registers.hpp"
 
 namespace pmucat::libpfm {
@@ -15,8 +16,8 @@ namespace {
 constexpr int all_levels = PFM_PLM0 | PFM_PLM1 | PFM_PLM2 | PFM_PLM3 | PFM_PLMH;
 
 /// The caller frees it.
-bool hand_out_qualified(const Answer& answer, bool for_perf_event, char** place) {
-  if (place != nullptr) *place = strdup(qualified(answer, for_perf_event).c_str());
+bool hand_out_full_name(const Library& library, const Answer& answer, int os, int levels, char** place) {
+  if (place != nullptr) *place = strdup(full_name(library, answer, os, levels).c_str());
   return place == nullptr || *place != nullptr;
 }
 
@@ -44,7 +45,7 @@ void merge_into(perf_event_attr& attr, std::size_t size, const perf_event_attr& 
   if (event.exclusive) attr.exclusive = 1;
 }
 
-int encode_for_perf(const Library& library, const char* text, int levels, pfm_perf_encode_arg_t* argument) {
+int encode_for_perf(const Library& library, const char* text, int os, int levels, pfm_perf_encode_arg_t* argument) {
   if (!is_valid(argument) || argument->attr == nullptr) return PFM_ERR_INVAL;
   const std::size_t stated = argument->attr->size != 0 ? argument->attr->size : PERF_ATTR_SIZE_VER0;
   if (stated < PERF_ATTR_SIZE_VER0) return PFM_ERR_INVAL;
@@ -58,7 +59,7 @@ int encode_for_perf(const Library& library, const char* text, int levels, pfm_pe
   if (const auto done = to_attr(encoding, &event, size); !done) {
     return done.error().code == Code::out_of_range ? PFM_ERR_TOOSMALL : PFM_ERR_NOTSUPP;
   }
-  if (!hand_out_qualified(answer, true, argument->fstr)) return PFM_ERR_NOMEM;
+  if (!hand_out_full_name(library, answer, os, levels, argument->fstr)) return PFM_ERR_NOMEM;
   merge_into(*argument->attr, size, event, encoding);
   argument->idx = answer.id.index();
   argument->cpu = encoding.cpu ? static_cast<int>(*encoding.cpu) : -1;
@@ -75,8 +76,8 @@ int encode_for_hardware(const Library& library, const char* text, int levels, pf
 
   std::unique_ptr<std::uint64_t, void (*)(void*)> fresh(nullptr, std::free);
   if (argument->codes == nullptr) fresh.reset(static_cast<std::uint64_t*>(std::calloc(codes.size(), sizeof codes[0])));
-  if ((argument->codes == nullptr && !fresh) || !hand_out_qualified(answer, false, argument->fstr))
-    return PFM_ERR_NOMEM;
+  if (argument->codes == nullptr && !fresh) return PFM_ERR_NOMEM;
+  if (!hand_out_full_name(library, answer, PFM_OS_NONE, levels, argument->fstr)) return PFM_ERR_NOMEM;
   if (fresh) argument->codes = fresh.release();
   std::ranges::copy(codes, argument->codes);
   argument->count = static_cast<int>(codes.size());
@@ -97,7 +98,8 @@ pfm_err_t pfm_get_os_event_encoding(const char* str, int dfl_plm, pfm_os_t os, v
         return layer::encode_for_hardware(library, str, dfl_plm, static_cast<pfm_pmu_encode_arg_t*>(args));
       case PFM_OS_PERF_EVENT:
       case PFM_OS_PERF_EVENT_EXT:
-        return layer::encode_for_perf(library, str, dfl_plm, static_cast<pfm_perf_encode_arg_t*>(args));
+        return layer::encode_for_perf(library, str, layer::number_in(os), dfl_plm,
+                                      static_cast<pfm_perf_encode_arg_t*>(args));
       default:
         return PFM_ERR_NOTSUPP;
     }

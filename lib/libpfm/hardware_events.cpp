@@ -28,12 +28,22 @@ std::string description_of(const EventInfo& info) {
 
 bool is_precise(const EventInfo& info) { return info.precise == "possible" || info.precise == "required"; }
 
+/// Vendors describe only umasks, so an event has the text of the umask that it stands for, or else of its first.
+std::string description_of(const Family& members) {
+  const auto& [first_umask, first] = *members.begin();
+  if (!first_umask.empty()) return "for example " + first_umask + ": " + description_of(*first);
+  for (const auto& [umask, member] : members) {
+    if (!member->description.empty() && member->encoding->config == first->encoding->config) {
+      return description_of(*member);
+    }
+  }
+  return description_of(*first);
+}
+
 Event event_of(const std::string& name, const Family& members) {
   const EventInfo& first = *members.begin()->second;
   const bool stands_alone = members.begin()->first.empty();
-  Event event{.name = name,
-              .description = stands_alone ? description_of(first) : "needs one of its umasks",
-              .code = field_value(*first.encoding, "event")};
+  Event event{.name = name, .description = description_of(members), .code = field_value(*first.encoding, "event")};
   bool needs_default = stands_alone;
   for (const auto& [umask, member] : members) {
     event.precise = event.precise || is_precise(*member);

@@ -18,8 +18,7 @@ int pmu_info(const Library& library, int number, pfm_pmu_info_t* info) {
   if (number < 0 || number > std::max(library.last_number(), PFM_PMU_MAX - 1) || !is_valid(info)) return PFM_ERR_INVAL;
   const Pmu* pmu = library.pmu_numbered(number);
   if (pmu == nullptr) return PFM_ERR_NOTSUPP;
-  // Every client asks for all PMUs when it starts, so those that it cannot use are not listed.
-  const int events = library.is_usable(*pmu) ? pmu->event_count() : 0;
+  const int events = pmu->event_count();
   *info = {.name = pmu->name.c_str(),
            .desc = pmu->description.c_str(),
            .size = sizeof *info,
@@ -46,7 +45,7 @@ int event_info(const Library& library, int index, int os, pfm_event_info_t* info
            .code = event.code,
            .dtype = PFM_DTYPE_UINT64,
            .idx = id.index(),
-           .nattrs = static_cast<int>(event.umasks.size() + modifiers_of(library, id, os).size())};
+           .nattrs = static_cast<int>(event.umasks.size() + modifiers_of(id, os).size())};
   set_number(info->pmu, id.pmu->number);
   info->is_precise = event.precise;
   return PFM_SUCCESS;
@@ -58,7 +57,7 @@ int attribute_info(const Library& library, int index, int place, int os, pfm_eve
   if (id.pmu == nullptr || !is_os(os) || !is_valid(info)) return PFM_ERR_INVAL;
   const std::vector<Umask>& umasks = id.event().umasks;
   const std::vector<const Modifier*> modifiers =
-      place < std::ssize(umasks) ? std::vector<const Modifier*>() : modifiers_of(library, id, os);
+      place < std::ssize(umasks) ? std::vector<const Modifier*>() : modifiers_of(id, os);
   if (place < 0 || place >= std::ssize(umasks) + std::ssize(modifiers)) return PFM_ERR_INVAL;
   *info = {.size = sizeof *info, .type = PFM_ATTR_UMASK, .idx = place, .ctrl = PFM_ATTR_CTRL_PMU};
   if (place < std::ssize(umasks)) {
@@ -99,7 +98,8 @@ pfm_err_t pfm_get_event_attr_info(int eidx, int aidx, pfm_os_t os, pfm_event_att
 
 int pfm_get_event_next(int idx) {
   const int next = layer::with_library([&](auto& library) {
-    return library.event_at(idx).pmu != nullptr && library.event_at(idx + 1).pmu != nullptr ? idx + 1 : -1;
+    const layer::EventId id = library.event_at(idx);
+    return id.pmu != nullptr && id.place + 1 < id.pmu->event_count() ? idx + 1 : -1;
   });
   return std::max(next, -1);
 }

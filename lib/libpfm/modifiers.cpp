@@ -2,8 +2,12 @@
 
 #include <perfmon/pfmlib.h>
 
-#include "lib/encode/request.hpp"
-#include "lib/libpfm/answer.hpp"
+#include <algorithm>
+
+#include "catalog/cpu.hpp"
+#include "lib/encode/encode.hpp"
+#include "lib/encode/modifiers.hpp"
+#include "lib/os/files.hpp"
 
 namespace pmucat::libpfm {
 namespace {
@@ -16,18 +20,40 @@ bool is_shown_for(const Modifier& modifier, int os) {
   return os != PFM_OS_NONE && (modifier.flag & pmucat::encode::modes) != 0;
 }
 
-std::vector<const Modifier*> try_modifiers(const Library& library, EventId id) {
+bool takes_attr_modifier(const Pmu& pmu, const Modifier& modifier) {
+  if (modifier.flag == syntax::hypervisor && pmu.levels == Levels::user_and_kernel) return false;
+  return pmu.kind != PmuKind::uncore || (modifier.flag & (pmucat::encode::levels | pmucat::encode::modes)) == 0;
+}
+
+std::optional<Encoding> try_encoding(const Pmu& pmu, const std::string& text) {
+  pmucat::encode::Encodings all;
+  const auto done = pmucat::encode::encode_string(pmu.system(), text, all);
+  if (!done && done.error().code == Code::system) throw os::ReadFailure(done.error());
+  return done ? std::optional(all.front()) : std::nullopt;
+}
+
+std::vector<const Modifier*> find_modifiers(EventId id) {
   const Pmu& pmu = *id.pmu;
-  std::string start = pmu.name + "::" + id.event().example + ':';
+  const Event& event = id.event();
+  std::string text = (pmu.needs_prefix ? pmu.name + "::" : "") + event.example;
+  const bool has_fields = pmu.kind == PmuKind::core || pmu.kind == PmuKind::uncore;
+  std::optional<Encoding> plain = has_fields ? try_encoding(pmu, text) : std::nullopt;
   // A FREQ_BAND event takes no modifier without its frequency.
-  if (Answer answer; encode(library, start + "ff=1", PFM_PLM3, answer) == PFM_SUCCESS) start += "ff=1:";
+  if (has_fields && !plain) plain = try_encoding(pmu, text += ":ff=1");
+
+  const EventSpelling* spelling = pmu.spelling_of(event.name);
+  const Form* form = spelling != nullptr ? spelling->form : nullptr;
+  const auto takes_field = [&](const char* key) {
+    if (!plain || !pmucat::encode::modifier_value(key, *plain)) return false;
+    if (form != nullptr && lacks_modifier(pmu, *form, key)) return false;
+    // The PMU has the field, but the kernel may ignore it for this event.
+    return try_encoding(pmu, text + ':' + key + "=1").has_value();
+  };
   std::vector<const Modifier*> taken;
-  // Trying each is the one way to list just what encodes.
   for (const Modifier& modifier : pmucat::encode::known_modifiers) {
-    const bool has_fields = pmu.kind == PmuKind::core || pmu.kind == PmuKind::uncore;
-    if (modifier.description[0] == '\0' || (!has_fields && !sets_attr(modifier))) continue;
-    Answer answer;
-    if (encode(library, start + modifier.key + "=1", PFM_PLM3, answer) == PFM_SUCCESS) taken.push_back(&modifier);
+    if (modifier.description[0] == '\0') continue;
+    if (sets_attr(modifier) ? takes_attr_modifier(pmu, modifier) : takes_field(modifier.key))
+      taken.push_back(&modifier);
   }
   return taken;
 }
@@ -43,9 +69,15 @@ bool sets_attr(const Modifier& modifier) {
   return modifier.effect == Effect::flag || modifier.effect == Effect::plain_number;
 }
 
-std::vector<const Modifier*> modifiers_of(const Library& library, EventId id, int os) {
+bool lacks_modifier(const Pmu& pmu, const Form& form, std::string_view key) {
+  // libpfm leaves other modifiers out of some full names although it takes them, and has `t` for an uncore PMU's `c`.
+  if (!catalog::lists_name(pmu.kind == PmuKind::core ? "e i t c" : "e i t", key)) return false;
+  return std::ranges::none_of(form[PFM_OS_NONE], [&](std::string_view has) { return catalog::same_name(has, key); });
+}
+
+std::vector<const Modifier*> modifiers_of(EventId id, int os) {
   // A client asks once for each attribute of the event.
-  std::vector<const Modifier*> shown = id.event().modifiers->get([&] { return try_modifiers(library, id); });
+  std::vector<const Modifier*> shown = id.event().modifiers->get([&] { return find_modifiers(id); });
   std::erase_if(shown, [&](const Modifier* modifier) { return !is_shown_for(*modifier, os); });
   return shown;
 }

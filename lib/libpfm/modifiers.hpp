@@ -14,7 +14,10 @@ using pmucat::encode::Modifier;
 /// Whether it sets a level or a part of the attr, and no field of the PMU's registers.
 [[nodiscard]] bool sets_attr(const Modifier& modifier);
 
+/// Whether libpfm knows that the counters of an event with this form ignore the modifier.
+[[nodiscard]] bool lacks_modifier(const Pmu& pmu, const Form& form, std::string_view key);
+
 /// Those that the event takes with this `pfm_os_t`.
-[[nodiscard]] std::vector<const Modifier*> modifiers_of(const Library& library, EventId id, int os);
+[[nodiscard]] std::vector<const Modifier*> modifiers_of(EventId id, int os);
 
 }  // namespace pmucat::libpfm

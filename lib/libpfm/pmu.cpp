@@ -1,11 +1,35 @@
 #include "lib/libpfm/pmu.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "lib/os/files.hpp"
 #include "lib/syntax/number.hpp"
 
 namespace pmucat::libpfm {
+namespace {
+
+/// Linux's tables do not say which events are precise from Ice Lake on.
+void mark_precise(const EventSpelling& spelling, Event& event) {
+  event.precise = event.precise || spelling.precise;
+  for (const Spelling& umask : spelling.umasks) {
+    if (!umask.precise) continue;
+    const auto found = std::ranges::find(event.umasks, upper_case(umask.name), &Umask::name);
+    if (found != event.umasks.end()) found->precise = event.precise = true;
+  }
+}
+
+/// Makes the list start with one event for each of libpfm's.
+void put_libpfms_first(const Spellings& spellings, std::vector<Event>& events) {
+  std::set<std::string> listed;
+  for (const Event& event : events) listed.insert(event.name);
+  for (const auto& [name, spelling] : spellings) {
+    if (!listed.contains(name)) events.push_back({.name = name, .description = "not available", .example = name});
+  }
+  std::ranges::stable_partition(events, [&](const Event& event) { return spellings.contains(event.name); });
+}
+
+}  // namespace
 
 const Machine& Pmu::machine() const {
   return home ? *home : first_.machine_.get([this] { return open_machine(model).value(); });
@@ -15,7 +39,22 @@ std::vector<Event> Pmu::list_events() const {
   if (kind == PmuKind::raw) return {{.name = "r0000", .description = "rHEX: an event by its config", .example = "r0"}};
   if (kind == PmuKind::generic) return generic_events();
   const machine::Pmu* pmu = find_kernel_pmu(system(), *this);
-  return pmu != nullptr ? hardware_events(machine(), *pmu, own_names ? name : "") : std::vector<Event>();
+  std::vector<Event> all;
+  if (pmu != nullptr) all = hardware_events(machine(), *pmu, own_names ? name : "");
+  for (Event& event : all) {
+    if (const EventSpelling* spelling = spelling_of(event.name)) mark_precise(*spelling, event);
+  }
+  if (!present) put_libpfms_first(spellings(), all);
+  return all;
+}
+
+const Spellings& Pmu::spellings() const {
+  return first_.spellings_.get([this] { return read_spellings(spelled_as); });
+}
+
+const EventSpelling* Pmu::spelling_of(std::string_view event) const {
+  const auto found = spellings().find(upper_case(event));
+  return found != spellings().end() ? &found->second : nullptr;
 }
 
 const EventTable& Pmu::events() const {
@@ -31,7 +70,7 @@ const EventTable& Pmu::tracepoints() const try {
   return no_events_;
 }
 
-int Pmu::event_count() const { return events().size() + tracepoints().size(); }
+int Pmu::event_count() const { return present ? events().size() + tracepoints().size() : count_spellings(spelled_as); }
 
 const Event* Pmu::event_at(int place) const {
   if (place < events().size()) return &events()[place];

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "lib/libpfm/events.hpp"
+#include "lib/libpfm/spellings.hpp"
 #include "lib/machine/lazy.hpp"
 #include "lib/machine/system.hpp"
 
@@ -25,6 +26,7 @@ enum class Levels {
 struct PmuFacts {
   int number = 0;
   std::string name;
+  std::string_view spelled_as;  ///< libpfm's name without an instance's number; empty if libpfm lacks the PMU
   std::string description;
   PmuKind kind = PmuKind::core;
   bool present = false;
@@ -47,7 +49,8 @@ class Pmu : public PmuFacts {
   [[nodiscard]] const Machine& machine() const;
   [[nodiscard]] const machine::System& system() const { return machine::System::of(machine()); }
 
-  /// Events are listed when first asked for.
+  /// Events are listed when first asked for. Every client asks every PMU for this number when it starts, so an absent
+  /// PMU counts only libpfm's events, which needs no listing. Its other events have the places after those.
   [[nodiscard]] int event_count() const;
   /// Null if there is none.
   [[nodiscard]] const Event* event_at(int place) const;
@@ -55,17 +58,21 @@ class Pmu : public PmuFacts {
   [[nodiscard]] int find(std::string_view event) const;
   /// `find` for the name in an encoding on this PMU.
   [[nodiscard]] int find_encoded(std::string_view encoded) const;
+  /// For an event's name in any case; null if libpfm lacks it.
+  [[nodiscard]] const EventSpelling* spelling_of(std::string_view event) const;
 
  private:
   [[nodiscard]] const EventTable& events() const;
   /// Those of the `perf` PMU, which follow its other events. They are apart because listing them reads much of tracefs.
   [[nodiscard]] const EventTable& tracepoints() const;
   [[nodiscard]] std::vector<Event> list_events() const;
+  [[nodiscard]] const Spellings& spellings() const;
 
   const Pmu& first_;
   machine::Lazy<Machine> machine_;
   machine::Lazy<EventTable> events_;
   machine::Lazy<EventTable> tracepoints_;
+  machine::Lazy<Spellings> spellings_;
   const EventTable no_events_{std::vector<Event>()};
 };
 

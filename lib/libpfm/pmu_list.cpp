@@ -64,6 +64,7 @@ void add_instances(const LibpfmPmu& row, std::string_view model, std::vector<Pmu
     const std::string kernel_name = std::string(text_of(row.pmu)) + instance;
     all.push_back({.number = row.number + i,
                    .name = std::string(text_of(row.name)) + instance,
+                   .spelled_as = text_of(row.name),
                    .description = std::string(model) + (kernel_name.empty() ? "" : ' ' + kernel_name),
                    .kind = row.uncore ? PmuKind::uncore : PmuKind::core,
                    .levels = levels,
@@ -146,6 +147,7 @@ PmuFacts kernels_pmu(PmuKind kind, const Machine& machine, Levels levels) {
   const bool raw = kind == PmuKind::raw;
   return {.number = raw ? raw_number : generic_number,
           .name = raw ? "perf_raw" : "perf",
+          .spelled_as = raw ? "" : "perf",
           .description = raw ? "perf_events raw PMU" : "perf_events generic PMU",
           .kind = kind,
           .levels = levels,

@@ -31,17 +31,24 @@ std::uint64_t control_bits(const Answer& answer, std::optional<catalog::Arch> ar
   return like_core ? x86_interrupt_and_enable : 0;
 }
 
+/// Modifiers that leave everything as it is, such as `u=1:k=1` or `mg=0:mh=1`, need no bits.
 bool needs_perf_event(const Answer& answer, std::optional<catalog::Arch> arch) {
   const Encoding& encoding = *answer.encoding;
   const Pmu& pmu = *answer.id.pmu;
-  const bool has_level_bits = pmu.kind == PmuKind::core && (arch == catalog::Arch::x86 || arch == catalog::Arch::arm64);
-  const bool has_guest_bit = has_level_bits && arch == catalog::Arch::x86 && pmu.levels == Levels::all;
+  const bool has_guest_bit = has_level_bits(pmu) && arch == catalog::Arch::x86 && pmu.levels == Levels::all;
+  const bool leaves_out_level = encoding.levels_named && (encoding.exclude_user || encoding.exclude_kernel);
+  const bool counts_guests = encoding.modes_named && !encoding.exclude_guest;
   return encoding.sample_period != 0 || encoding.precise_ip != 0 || encoding.cpu || encoding.pinned ||
-         encoding.exclusive || encoding.exclude_idle || (encoding.levels_named && !has_level_bits) ||
-         (encoding.modes_named && !(has_guest_bit && encoding.exclude_host));
+         encoding.exclusive || encoding.exclude_idle || (leaves_out_level && !has_level_bits(pmu)) ||
+         (counts_guests && !(has_guest_bit && encoding.exclude_host));
 }
 
 }  // namespace
+
+bool has_level_bits(const Pmu& pmu) {
+  const std::optional<catalog::Arch> arch = pmu.system().arch();
+  return pmu.kind == PmuKind::core && (arch == catalog::Arch::x86 || arch == catalog::Arch::arm64);
+}
 
 Registers registers_of(const Answer& answer) {
   const Encoding& encoding = *answer.encoding;

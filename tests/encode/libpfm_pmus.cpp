@@ -149,6 +149,12 @@ TEST(LibpfmUncoreModifiers, EnableTheFilterThatTheySet) {
                                        {"UNC_C_TOR_INSERTS:ALL:cf=32", "out_of_range"}});
 }
 
+TEST(LibpfmUncoreModifiers, AskForNothingWithTheZerosOfAFullName) {
+  expect_encodings(model("haswellx"), {{"UNC_C_TOR_INSERTS:ALL:e=0:t=0:tf=0:isoc=0:nc=0:cf=0", "uncore_cbox:0x835"}});
+  expect_encodings(model("skylakex"),
+                   {{"UNC_UPI_RXL_BASIC_HDR_MATCH:NCB:FILT_NONE:e=0:i=0:t=0:dnid=0:rcsnid=0", "uncore_upi:0xe05"}});
+}
+
 TEST(LibpfmUncoreModifiers, DependOnTheEvent) {
   expect_encodings(model("jaketown"), {{"UNC_P_FREQ_BAND3_CYCLES:ff=20", "uncore_pcu:0xe c1=0x14000000"},
                                        {"UNC_P_FREQ_BAND0_CYCLES:ff=20:e", "uncore_pcu:0x4000b c1=0x14"},

@@ -135,7 +135,7 @@ TEST_F(Calls, GiveAQualifiedStringThatMeansTheSameAtAnyDefaultLevel) {
   char* qualified = nullptr;
   int index = 0;
   ASSERT_EQ(pfm_get_perf_event_encoding("uops_issued:any:c=2", PFM_PLM0, &attr, &qualified, &index), PFM_SUCCESS);
-  EXPECT_STREQ(qualified, "skx::UOPS_ISSUED:any:c=2:u=0:k=1:mg=0:mh=1");
+  EXPECT_STREQ(qualified, "skx::UOPS_ISSUED:ANY:e=0:i=0:c=2:t=0:intx=0:intxcp=0:u=0:k=1:excl=0:mg=0:mh=1");
   EXPECT_EQ(index, pfm_find_event("UOPS_ISSUED"));
   EXPECT_EQ(encode(qualified, PFM_PLM3), PFM_SUCCESS);
   EXPECT_TRUE(attr.config == 0x200'010e && attr.exclude_user && !attr.exclude_kernel && attr.exclude_guest);

@@ -1,6 +1,7 @@
 // Answers questions about libpfm through its public API. probe.py compiles it for each architecture.
 //
-// A question is a line: `pmus`, `events NUMBER` or an event string. An answer is some lines, then an empty one.
+// A question is a line: `pmus`, `events NUMBER`, `fstr OS EVENT` or an event string.
+// An answer is some lines, then an empty one.
 #include <fcntl.h>
 #include <inttypes.h>
 #include <perfmon/pfmlib_perf_event.h>
@@ -31,12 +32,12 @@ static void print_events(int number) {
   for (int index = pmu.first_event; index != -1; index = pfm_get_event_next(index)) {
     pfm_event_info_t event = {.size = sizeof event};
     if (pfm_get_event_info(index, PFM_OS_PERF_EVENT, &event) != PFM_SUCCESS) exit(1);
-    printf("event %s %" PRIu64 " 0\n", event.name, event.code);
+    printf("event %s %" PRIu64 " 0 %d %s\n", event.name, event.code, event.is_precise, event.equiv ? event.equiv : "-");
     for (int i = 0; i < event.nattrs; ++i) {
       pfm_event_attr_info_t room[2] = {0};  // libpfm has been known to write more than its header's struct holds.
       if (pfm_get_event_attr_info(index, i, PFM_OS_PERF_EVENT, room) != PFM_SUCCESS) exit(1);
-      printf("%s %s %" PRIu64 " %d\n", room->type == PFM_ATTR_UMASK ? "umask" : "modifier", room->name, room->code,
-             room->is_dfl);
+      printf("%s %s %" PRIu64 " %d %d %s\n", room->type == PFM_ATTR_UMASK ? "umask" : "modifier", room->name,
+             room->code, room->is_dfl, room->is_precise, room->equiv ? room->equiv : "-");
     }
   }
 }
@@ -49,6 +50,18 @@ static void print_encoding(const char* text) {
   free(qualified);
 }
 
+static void print_fstr(pfm_os_t os, const char* text) {
+  char* qualified = NULL;
+  struct perf_event_attr attr = {.size = sizeof attr};
+  pfm_perf_encode_arg_t for_perf = {.attr = &attr, .fstr = &qualified};
+  pfm_pmu_encode_arg_t for_none = {.fstr = &qualified};
+  void* argument = os == PFM_OS_NONE ? (void*)&for_none : (void*)&for_perf;
+  const int status = pfm_get_os_event_encoding(text, PFM_PLM0 | PFM_PLM3, os, argument);
+  printf("%d %s\n", status, status == PFM_SUCCESS && qualified != NULL ? qualified : "-");
+  free(qualified);
+  free(for_none.codes);
+}
+
 int main(void) {
   if (pfm_initialize() != PFM_SUCCESS) return 1;
   for (char line[1024]; fgets(line, sizeof line, stdin) != NULL; fflush(stdout)) {
@@ -57,6 +70,8 @@ int main(void) {
       print_pmus();
     } else if (strncmp(line, "events ", 7) == 0) {
       print_events((int)strtol(line + 7, NULL, 10));
+    } else if (strncmp(line, "fstr ", 5) == 0) {
+      print_fstr((pfm_os_t)(line[5] - '0'), line + 7);
     } else {
       print_encoding(line);
     }

@@ -30,6 +30,8 @@ class Umask:
     name: str
     code: int
     is_default: bool
+    is_precise: bool
+    equivalent: str
 
 
 @dataclass
@@ -37,6 +39,8 @@ class Event:
     pmu: str
     name: str
     code: int
+    is_precise: bool
+    equivalent: str
     umasks: list[Umask] = field(default_factory=list)
     modifiers: list[str] = field(default_factory=list)
 
@@ -87,14 +91,27 @@ class Libpfm:
         self.process.communicate()
 
     def ask(self, question: str) -> list[list[str]]:
-        assert self.process.stdin and self.process.stdout
         print(question, file=self.process.stdin, flush=True)
+        return self.read_answer(question)
+
+    def read_answer(self, question: str) -> list[list[str]]:
+        assert self.process.stdout
         lines = []
         while (line := self.process.stdout.readline()) != "\n":
             if not line:
                 raise RuntimeError(f"the probe ended at {question!r}")
             lines.append(line.split())
         return lines
+
+    def full_names(self, texts: list[str], os: int = 0) -> list[tuple[int, list[str]]]:
+        """For each string, libpfm's status and the words of its `fstr` that follow the event's name."""
+        answers = []
+        # The questions of one batch must fit into the pipe.
+        for start in range(0, len(texts), 100):
+            batch = texts[start : start + 100]
+            print("\n".join(f"fstr {os} {text}" for text in batch), file=self.process.stdin, flush=True)
+            answers += [self.read_answer(text)[0] for text in batch]
+        return [(int(status), name.partition("::")[2].split(":")[1:]) for status, name, *_ in answers]
 
     def pmus(self) -> dict[str, Pmu]:
         return {
@@ -104,12 +121,13 @@ class Libpfm:
 
     def events(self, pmu: Pmu) -> list[Event]:
         events: list[Event] = []
-        for kind, *words, code, is_default in self.ask(f"events {pmu.number}"):
+        for kind, *words, code, is_default, is_precise, equivalent in self.ask(f"events {pmu.number}"):
             name = " ".join(words)
+            equivalent = "" if equivalent == "-" else equivalent
             if kind == "event":
-                events.append(Event(pmu.name, name, int(code)))
+                events.append(Event(pmu.name, name, int(code), is_precise == "1", equivalent))
             elif kind == "umask":
-                events[-1].umasks.append(Umask(name, int(code), is_default == "1"))
+                events[-1].umasks.append(Umask(name, int(code), is_default == "1", is_precise == "1", equivalent))
             else:
                 events[-1].modifiers.append(name)
         return events

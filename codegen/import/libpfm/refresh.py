@@ -16,6 +16,7 @@ sys.dont_write_bytecode = True
 from events_file import Record, ranges_of, read_events, write_events, write_records
 from probe import HERE, Libpfm, Pmu, make_root
 from rows import Family, Row, UncoreFamily
+from spellings import Spellings
 
 DATA = HERE.parents[2] / "data"
 DEBIAN_ARCHITECTURES = {"x86": "amd64", "arm64": "arm64", "powerpc": "ppc64el", "s390": "s390x"}
@@ -98,6 +99,15 @@ def with_dropped(pmu: str, rows: list[Row], old_rows: list[Row]) -> list[Row]:
     return rows + [old for old in old_rows if old.name.upper() not in bits]
 
 
+def refresh_spellings(roots: dict[str, Path], entries: list[Record]) -> None:
+    spellings = Spellings()
+    # The generic events have `h` on every CPU but Intel's.
+    for entry in [*entries, {"Libpfm": "perf", "Arch": "x86", "Cpu": "AuthenticAMD-25-11"}]:
+        with start(roots[entry["Arch"]], entry) as libpfm:
+            spellings.add(libpfm, instances_of(libpfm, dict(entry))[0], entry["Libpfm"].removesuffix("#"))
+    (DATA / "libpfm/spellings.txt").write_text(spellings.text())
+
+
 def refresh(folder: Path) -> None:
     entries: list[Record] = json.loads((DATA / "libpfm/pmus.json").read_text())
     old = read_events(DATA / "libpfm/events.json")
@@ -112,6 +122,7 @@ def refresh(folder: Path) -> None:
             events[pmu] = without_vendors(with_dropped(pmu, rows, old.get(pmu, [])), entry)
     write_events(DATA / "libpfm/events.json", events)
     write_records(DATA / "libpfm/pmus.json", entries)
+    refresh_spellings(roots, entries)
 
 
 if __name__ == "__main__":

@@ -59,7 +59,7 @@ class Family:
     def find_groups(self) -> dict[Umask, int]:
         """Each group has one default, and its bits run from that default's lowest to the next group's."""
         # Offcore and front-end events keep their umasks in config1. A number in a umask's place shows which word it is.
-        number = self.encode(Umask("0x1", 1, False))
+        number = self.encode(Umask("0x1", 1, False, False, ""))
         place = CONFIG1 if number and number.bits >> 64 == 1 else UMASK_FIELD
         starts = sorted(lowest_bit(u.code) * lowest_bit(place) for u in self.event.umasks if u.is_default)
         masks = [place]
