@@ -91,9 +91,9 @@ class Spellings:
             return " ".join([*head, "=" + event.equivalent])
         probe = EventProbe(libpfm, event)
         forms: dict[str, int] = {}
-        for umask in probe.examples:
-            if probe.keys(umask) not in forms:
-                forms[probe.keys(umask)] = self.forms.setdefault(probe.form(umask), len(self.forms))
+        for name in probe.examples:
+            if probe.keys(name) not in forms:
+                forms[probe.keys(name)] = self.forms.setdefault(probe.form(name), len(self.forms))
         usual = max(forms, key=lambda keys: (len(keys), keys), default=None)
         head += [f"f{forms[usual]}"] if usual is not None else []
         items = [head + ["e"] * probe.edge_needs_threshold()]
@@ -115,7 +115,8 @@ class Spellings:
         numbers = {str(self.forms[form]): str(number) for number, form in enumerate(forms)}
         pmus_of = defaultdict(list)
         for (pmu, _), line in sorted(self.lines.items()):
-            pmus_of[re.sub(r"(?<= f)\d+", lambda old: numbers[old[0]], line)].append(pmu)
+            renumbered: str = re.sub(r"(?<= f)\d+", lambda old: numbers[old[0]], line)
+            pmus_of[renumbered].append(pmu)
         sections = defaultdict(list)
         for line, pmus in sorted(pmus_of.items()):
             sections[" ".join(pmus)].append(line)
