@@ -110,18 +110,20 @@ Result<void> add_setting(Setting setting, std::string_view value, Request& reque
   return {};
 }
 
-[[gnu::cold]] Result<void> add_bit_or_number(const Word& word, std::string_view field, std::string_view value,
+[[gnu::cold]] Result<void> add_bit_or_number(const Word& word, std::string_view field, const ModifierUse& use,
                                              Request& request) {
-  return add_setting({.word = &word, .field = field, .turns_off = true}, without_letter(value), request);
+  // An uncore filter's 0 is a value, such as core 0.
+  const bool turns_off = use.modifier->effect != Effect::uncore_number;
+  return add_setting({.word = &word, .field = field, .turns_off = turns_off}, without_letter(use.value), request);
 }
 
 Result<void> read_use(const Word& word, const ModifierUse& use, Request& request) {
   const Modifier& modifier = *use.modifier;
   if (modifier.effect == Effect::no_encoding) return no_encoding(word);
   if (modifier.effect == Effect::plain_number) return request.take_number(word);
-  if (modifier.effect == Effect::bit_or_number) return add_bit_or_number(word, modifier.field, use.value, request);
+  if (modifier.effect == Effect::bit_or_number) return add_bit_or_number(word, modifier.field, use, request);
   if (modifier.effect == Effect::uncore_bit || modifier.effect == Effect::uncore_number)
-    return add_bit_or_number(word, word.key, use.value, request);
+    return add_bit_or_number(word, word.key, use, request);
   if (modifier.effect == Effect::number) {
     const bool libpfms = modifier.description[0] != '\0';
     return add_setting({.word = &word, .field = modifier.field, .part = modifier.part, .turns_off = libpfms}, use.value,

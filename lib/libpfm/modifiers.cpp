@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "catalog/cpu.hpp"
-#include "lib/encode/encode.hpp"
+#include "lib/encode/emit.hpp"
 #include "lib/encode/modifiers.hpp"
 #include "lib/os/files.hpp"
 
@@ -46,8 +46,10 @@ std::vector<const Modifier*> find_modifiers(EventId id) {
   const auto takes_field = [&](const char* key) {
     if (!plain || !pmucat::encode::modifier_value(key, *plain)) return false;
     if (form != nullptr && lacks_modifier(pmu, *form, key)) return false;
-    // The PMU has the field, but the kernel may ignore it for this event.
-    return try_encoding(pmu, text + ':' + key + "=1").has_value();
+    // The kernel ignores a fixed counter's fields, and the extra registers of most events.
+    const bool may_be_ignored =
+        pmucat::encode::may_be_pseudo_event(*plain) || catalog::lists_name("ldlat fe_thres", key);
+    return !may_be_ignored || try_encoding(pmu, text + ':' + key + "=1").has_value();
   };
   std::vector<const Modifier*> taken;
   for (const Modifier& modifier : pmucat::encode::known_modifiers) {
