@@ -44,6 +44,14 @@ struct Event {
   return name.substr(0, name.find(':'));
 }
 
+// For maps whose keys are names in any case.
+struct NameHash {
+  std::size_t operator()(std::string_view name) const { return catalog::hash_name(name); }
+};
+struct SameName {
+  bool operator()(std::string_view left, std::string_view right) const { return catalog::same_name(left, right); }
+};
+
 class EventTable {
  public:
   explicit EventTable(std::vector<Event> events);
@@ -67,15 +75,8 @@ class EventTable {
   }
 
  private:
-  struct Hash {
-    std::size_t operator()(std::string_view name) const { return catalog::hash_name(name); }
-  };
-  struct Same {
-    bool operator()(std::string_view left, std::string_view right) const { return catalog::same_name(left, right); }
-  };
-
   std::vector<Event> events_;
-  std::unordered_map<std::string_view, int, Hash, Same> places_;
+  std::unordered_map<std::string_view, int, NameHash, SameName> places_;
   std::unordered_map<const char*, int> places_by_address_;
 };
 

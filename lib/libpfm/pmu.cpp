@@ -23,10 +23,13 @@ void mark_precise(const EventSpelling& spelling, Event& event) {
 void put_libpfms_first(const Spellings& spellings, std::vector<Event>& events) {
   std::set<std::string> listed;
   for (const Event& event : events) listed.insert(event.name);
-  for (const auto& [name, spelling] : spellings) {
+  for (const auto& [written, spelling] : spellings) {
+    const std::string name = upper_case(written);
     if (!listed.contains(name)) events.push_back({.name = name, .description = "not available", .example = name});
   }
-  std::ranges::stable_partition(events, [&](const Event& event) { return spellings.contains(event.name); });
+  std::ranges::sort(events, {}, [&](const Event& event) {
+    return std::pair(!spellings.contains(event.name), std::string_view(event.name));
+  });
 }
 
 }  // namespace
@@ -53,7 +56,7 @@ const Spellings& Pmu::spellings() const {
 }
 
 const EventSpelling* Pmu::spelling_of(std::string_view event) const {
-  const auto found = spellings().find(upper_case(event));
+  const auto found = spellings().find(event);
   return found != spellings().end() ? &found->second : nullptr;
 }
 

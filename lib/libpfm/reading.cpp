@@ -4,22 +4,24 @@
 
 #include "lib/encode/modifiers.hpp"
 #include "lib/syntax/number.hpp"
-#include "lib/syntax/text.hpp"
 
 namespace pmucat::libpfm {
 namespace {
 
 /// Adds the umasks among some words with `:` or `.` between them.
 void add_umasks(std::string_view words, Synonyms synonyms, Reading& reading) {
-  std::vector<std::string_view> names = syntax::split(words, ":.");
-  while (!names.empty()) {
-    const Spelling* umask = reading.event->find_umask(names.back());
-    names.pop_back();
+  boost::container::small_vector<std::string_view, 4> lists{words};
+  while (!lists.empty()) {
+    std::string_view& list = lists.back();
+    const std::string_view name = family_of(list);
+    list.remove_prefix(std::min(name.size() + 1, list.size()));
+    if (list.empty()) lists.pop_back();
+    const Spelling* umask = reading.event->find_umask(name);
     if (umask == nullptr) continue;
     if (umask->equivalent.empty() || synonyms == Synonyms::keep) {
       reading.umasks.push_back(umask);
     } else {
-      std::ranges::copy(syntax::split(umask->equivalent, ":."), std::back_inserter(names));
+      lists.push_back(umask->equivalent);
     }
   }
 }
@@ -82,8 +84,8 @@ std::optional<Reading> read_as_libpfm(const Answer& answer, Synonyms synonyms) {
   if (has_umasks) reading.form = form_of(reading);
   if (reading.numbers.empty()) add_default_umasks(reading);
   if (!has_umasks) reading.form = form_of(reading);
-  std::ranges::sort(reading.umasks);
-  reading.umasks.erase(std::ranges::unique(reading.umasks).begin(), reading.umasks.end());
+  std::sort(reading.umasks.begin(), reading.umasks.end());
+  reading.umasks.erase(std::unique(reading.umasks.begin(), reading.umasks.end()), reading.umasks.end());
   return reading;
 }
 

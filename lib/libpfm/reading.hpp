@@ -1,8 +1,8 @@
 // A client's string as libpfm would read it.
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <optional>
-#include <vector>
 
 #include "lib/libpfm/answer.hpp"
 
@@ -10,9 +10,9 @@ namespace pmucat::libpfm {
 
 struct Reading {
   const EventSpelling* event = nullptr;
-  std::vector<const Spelling*> umasks;    ///< With the defaults, in libpfm's order
-  std::vector<std::string_view> numbers;  ///< Written in a umask's place
-  std::vector<syntax::Word> modifiers;    ///< As written
+  boost::container::small_vector<const Spelling*, 16> umasks;   ///< With the defaults, in libpfm's order
+  boost::container::small_vector<std::string_view, 2> numbers;  ///< Written in a umask's place
+  boost::container::small_vector<syntax::Word, 16> modifiers;   ///< As written
   const Form* form = nullptr;
 };
 

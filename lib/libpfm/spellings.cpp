@@ -1,8 +1,9 @@
 #include "lib/libpfm/spellings.hpp"
 
 #include <algorithm>
+#include <map>
+#include <span>
 
-#include "lib/libpfm/events.hpp"
 #include "lib/syntax/number.hpp"
 #include "lib/syntax/text.hpp"
 
@@ -80,8 +81,8 @@ Spellings read_spellings(std::string_view pmu) {
   for (std::string_view line : lines_of(pmu)) {
     EventSpelling event{parse_spelling(take_until('\t', line))};
     while (!line.empty()) event.umasks.push_back(parse_spelling(take_until('\t', line)));
-    std::string key = upper_case(event.name);
-    spellings.emplace(std::move(key), std::move(event));
+    const std::string_view name = event.name;
+    spellings.emplace(name, std::move(event));
   }
   return spellings;
 }

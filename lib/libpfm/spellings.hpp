@@ -2,11 +2,11 @@
 #pragma once
 
 #include <array>
-#include <map>
-#include <span>
-#include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
+
+#include "lib/libpfm/events.hpp"
 
 namespace pmucat::libpfm {
 
@@ -33,8 +33,7 @@ struct EventSpelling : Spelling {
   [[nodiscard]] const Spelling* find_umask(std::string_view umask) const;
 };
 
-/// By the event's name in upper case.
-using Spellings = std::map<std::string, EventSpelling>;
+using Spellings = std::unordered_map<std::string_view, EventSpelling, NameHash, SameName>;
 
 // `pmu` is libpfm's name without an instance's number. A PMU that libpfm lacks has no spellings.
 [[nodiscard]] Spellings read_spellings(std::string_view pmu);

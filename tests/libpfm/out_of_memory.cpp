@@ -39,14 +39,14 @@ TEST(OutOfMemory, IsAnErrorThatALaterCallGetsOver) {
   EXPECT_EQ(attr.config, 0x3c);
   EXPECT_EQ(encode("RETIRED_INSTRUCTIONS:nothing"), PFM_ERR_ATTR);
   pfm_pmu_info_t pmu{};
-  EXPECT_EQ(with_ever_more_memory([&] { return pfm_get_pmu_info(PFM_PMU_INTEL_SKX_UNC_UBOX, &pmu); }), PFM_SUCCESS);
+  EXPECT_EQ(pfm_get_pmu_info(PFM_PMU_INTEL_SKX_UNC_UBOX, &pmu), PFM_SUCCESS);
   pfm_event_info_t event{};
   EXPECT_EQ(with_ever_more_memory([&] { return pfm_get_event_info(pmu.first_event, PFM_OS_NONE, &event); }),
             PFM_SUCCESS);
 
   const long before = allocations;
-  for (const char* text :
-       {"RETIRED_INSTRUCTIONS", "ls_dispatch.ld_dispatch:u", "amd64_fam19h_zen4::EX_RET_INSTR:c=1"}) {
+  for (const char* text : {"RETIRED_INSTRUCTIONS", "ls_dispatch.ld_dispatch:u", "amd64_fam19h_zen4::EX_RET_INSTR:c=1",
+                           "RETIRED_X87_FP_OPS:MUL_OPS:c=1"}) {
     EXPECT_EQ(pfm_get_perf_event_encoding(text, PFM_PLM3, &attr, nullptr, nullptr), PFM_SUCCESS);
   }
   EXPECT_EQ(allocations, before) << "encoding a name allocates";
