@@ -81,9 +81,9 @@ bool is_named(const EventInfo& event, std::string_view pattern) {
 std::size_t print_events(const Machine& machine, std::span<const EventInfo> events, std::string_view pattern) {
   const bool one_name = std::ranges::all_of(events, [&](const auto& event) { return event.name == events[0].name; });
   cli::Columns columns({"NAME", "PMU", "TOPIC", "DESCRIPTION"});
-  // The best answers to a search come first, and must not scroll away. Three lines stay for a note and the prompt.
+  // The best answers to a search come first, and must not scroll away. Six lines stay for notes and the prompt.
   const std::size_t height = pattern.empty() || is_glob(pattern) ? 0 : cli::terminal_height(stdout);
-  const std::size_t most_lines = height == 0 ? SIZE_MAX : height - 3;
+  const std::size_t most_lines = height == 0 ? SIZE_MAX : height - 6;
   for (const EventInfo& event : events.first(std::min(events.size(), most_lines))) {
     columns.add({event.name, event.pmu, std::string(event.topic), description_cell(event)});
     if (one_name || is_named(event, pattern)) add_details(columns, machine, event);

@@ -67,11 +67,15 @@ void expect_agreement(const std::vector<std::pair<std::string, std::string>>& ma
 void add_core_pmus(FakeSysfs& sysfs, const Machine& offline) {
   const auto cores = offline.encode_all("cycles").value();
   for (int index = 0; cores.size() > 1 && index < std::ssize(cores); ++index) {
-    sysfs.intel_pmu(std::string(cores[index].pmu), 4 + 6 * index,
-                    {{"cpus", std::to_string(index)}, {"format/ldlat", "config1:0-15"}});
-    // Apple's PMUs are known for a core's only on a machine that shows a MIDR.
-    if (cores[index].pmu.starts_with("apple_"))
-      sysfs.write("devices/system/cpu/cpu" + std::to_string(index) + "/regs/identification/midr_el1", "0x610f0220\n");
+    const std::string pmu(cores[index].pmu);
+    const std::string cpu = std::to_string(index);
+    if (pmu.starts_with("apple_")) {
+      // Apple's PMUs are known for a core's only on a machine that shows a MIDR.
+      sysfs.write("devices/system/cpu/cpu" + cpu + "/regs/identification/midr_el1", "0x610f0220\n");
+      sysfs.pmu(pmu, {{"type", std::to_string(8 + index)}, {"cpus", cpu}, {"format/event", "config:0-7"}});
+    } else {
+      sysfs.intel_pmu(pmu, 4 + 6 * index, {{"cpus", cpu}, {"format/ldlat", "config1:0-15"}});
+    }
   }
 }
 
