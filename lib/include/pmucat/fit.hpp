@@ -22,7 +22,8 @@ enum class Fits { yes, no, unknown };
   return fits == Fits::yes ? "yes" : fits == Fits::no ? "no" : "unknown";
 }
 
-/// What is left empty is read from the machine if it can be. Otherwise SMT is taken to be on and the watchdog off.
+/// What is left empty is read from the machine if it can be. Otherwise SMT is taken to be on and the watchdog off,
+/// but a plan for another machine leaves room for the watchdog.
 struct FitOptions {
   std::optional<bool> smt;
   std::optional<bool> watchdog;  ///< The kernel's NMI watchdog, which pins a cycles event of its own
