@@ -11,7 +11,7 @@ TEST(Import, WritesNamesAndNumbersOnlyOneEventALine) {
   ASSERT_EQ(folder.import_tree(tree).status, 0);
   EXPECT_EQ(folder.read("data/linux/x86/haswellx/cache.json"),
             "[\n"
-            R"({"EventName":"A","Counter":"0,1","UMask":"0x1"})"
+            R"({"EventName":"A","Counter":"0,1","Errata":"HSD1","UMask":"0x1"})"
             "\n]\n");
 }
 

@@ -55,7 +55,7 @@ TEST(Notes, AskForPreciseSamplingWhereAnEventNeedsIt) {
 std::string note_on(const std::string& cpu, const std::string& event) {
   const Machine machine = model(cpu);
   const std::vector<Note> all = notes(machine.encode_all(event).value());
-  return all.size() == 1 ? all[0].message : std::to_string(all.size()) + " notes";
+  return all.empty() ? "no note" : all.back().message;
 }
 
 TEST(Notes, GiveTheWholeStringThatASamplerNeeds) {
@@ -65,7 +65,7 @@ TEST(Notes, GiveTheWholeStringThatASamplerNeeds) {
 }
 
 TEST(Notes, SayThatTheDriverRefusesAnEvent) {
-  EXPECT_EQ(note_codes("skylakex", "inst_retired.total_cycles_ps:p"), "refused_by_driver");
+  EXPECT_EQ(note_codes("skylakex", "inst_retired.total_cycles_ps:p"), "errata refused_by_driver");
   EXPECT_EQ(note_codes("amdzen4", "branches:p"), "refused_by_driver");
   EXPECT_EQ(note_codes("amdzen4", "cycles:p,branches:P"), "");
 }

@@ -30,10 +30,12 @@ TEST(CpuTerm, UnitesNumbersAndRanges) {
                              {"cycles/cpu/", "missing_parameter"}});
 }
 
-TEST(CpuTerm, TakesAPmusCpusOnlyWhereTheyAreKnown) {
+TEST(CpuTerm, TakesAPmusCpusOrWithNoSysfsKeepsItsName) {
   FakeSysfs sysfs;
   EXPECT_EQ(with_spe(sysfs).encode("faults/cpu=arm_spe_0/").value().cpu_list, "0-3");
-  EXPECT_EQ(encoded(model("alderlake"), "faults/cpu=cpu_atom/"), "unsupported");
+  const Machine no_sysfs = model("alderlake");
+  EXPECT_EQ(no_sysfs.encode("faults/cpu=cpu_atom/").value().cpu_list, "cpu_atom");
+  EXPECT_EQ(encoded(no_sysfs, "faults/cpu=cpu_atom,cpu=1/"), "unsupported");
 }
 
 TEST(Config4, ReachesAnAttrThatIsLargeEnough) {

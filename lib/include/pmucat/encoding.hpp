@@ -49,7 +49,7 @@ struct Encoding {
   bool levels_named = false;         ///< The string named any of user, kernel and hypervisor, even if it excludes none
   bool modes_named = false;          ///< The string named host or guest
   std::optional<std::uint32_t> cpu;  ///< `cpu=`, if it names one CPU: count there only
-  std::string_view cpu_list = "";    ///< `cpu=`, if it names several CPUs: "1,4-7". Count on those only
+  std::string_view cpu_list = "";    ///< `cpu=`, if it names several: "1,4-7", or with no sysfs a PMU: "cpu_atom"
 
   // Its PMU.
   bool core = false;         ///< The PMU is a CPU core's
