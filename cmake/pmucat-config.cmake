@@ -1,5 +1,5 @@
-# find_package(pmucat) gives pmucat::pmucat and pmucat::tables, which are static, and pmucat::shared and
-# pmucat::tables_shared.
+# find_package(pmucat) gives pmucat::pmucat and pmucat::tables, which are static unless pmucat was built with
+# BUILD_SHARED_LIBS, and pmucat::shared and pmucat::tables_shared.
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
 include(${CMAKE_CURRENT_LIST_DIR}/pmucat-targets.cmake)

@@ -1,5 +1,5 @@
+# The static library is always built: libpfm.so.4, the Python module and the tests link it.
 add_library(pmucat STATIC)
-add_library(pmucat::pmucat ALIAS pmucat)
 set(pmucat_libraries pmucat)
 get_property(shared_libraries_work GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
 if(shared_libraries_work AND NOT CMAKE_EXE_LINKER_FLAGS MATCHES "-static( |$)")
@@ -8,6 +8,16 @@ if(shared_libraries_work AND NOT CMAKE_EXE_LINKER_FLAGS MATCHES "-static( |$)")
   set_target_properties(pmucat_shared PROPERTIES OUTPUT_NAME pmucat VERSION ${PROJECT_VERSION} SOVERSION 0)
   list(APPEND pmucat_libraries pmucat_shared)
 endif()
+
+# BUILD_SHARED_LIBS chooses what programs link. It changes no object file.
+if(BUILD_SHARED_LIBS AND TARGET pmucat_shared)
+  set(pmucat_shares ON)
+  add_library(pmucat::pmucat ALIAS pmucat_shared)
+else()
+  set(pmucat_shares OFF)
+  add_library(pmucat::pmucat ALIAS pmucat)
+endif()
+set(pmucat_shares ${pmucat_shares} PARENT_SCOPE)
 
 foreach(library IN LISTS pmucat_libraries)
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>

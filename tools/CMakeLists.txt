@@ -9,11 +9,15 @@ add_compile_options($<$<CONFIG:Release>:-O1>)
 
 add_subdirectory(cli)
 
-# pmucat_tool(NAME SOURCE...) builds bin/NAME. A static libstdc++ nearly halves the time to start.
+# pmucat_tool(NAME SOURCE...) builds bin/NAME.
 function(pmucat_tool name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE pmucat_cli)
-  target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc)
+  set_target_properties(${name} PROPERTIES PMUCAT_IS_TOOL ON)
+  if(NOT pmucat_shares)
+    # A static libstdc++ nearly halves the time to start.
+    target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc)
+  endif()
   set_property(GLOBAL APPEND PROPERTY pmucat_tools ${name})
 endfunction()
 

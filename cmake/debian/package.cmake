@@ -1,4 +1,5 @@
-# `cpack --config build/CPackConfig.cmake` makes a Debian package of all that is installed.
+# `cpack --config build/CPackConfig.cmake` makes a Debian package of all that is installed. Configure with
+# -DBUILD_SHARED_LIBS=ON for it, or each tool has its own copy of the tables.
 
 # The project has no mailbox, and .invalid is reserved for saying so.
 set(CPACK_PACKAGE_CONTACT "The pmucat project <nobody@pmucat.invalid>" CACHE STRING "The Maintainer of the package")

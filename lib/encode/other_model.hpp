@@ -12,6 +12,6 @@ namespace pmucat::encode {
 [[nodiscard]] std::string_view other_model_in(const machine::System& system, std::string_view text);
 
 /// A Machine for that model, with no sysfs, for tools that answer about events and open none. `host` keeps it alive.
-[[nodiscard]] std::optional<Machine> other_machine_for(const Machine& host, std::string_view text);
+[[nodiscard]] PMUCAT_API std::optional<Machine> other_machine_for(const Machine& host, std::string_view text);
 
 }  // namespace pmucat::encode

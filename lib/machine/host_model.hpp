@@ -12,6 +12,6 @@ namespace pmucat::machine {
 Result<void> check_cpu_is(std::string_view id, std::string_view model);
 
 /// `check_cpu_is` for the cores of this host that are in a list such as "4-7", or for all of them.
-Result<void> check_host_is(std::string_view model, std::string_view cpus = "");
+PMUCAT_API Result<void> check_host_is(std::string_view model, std::string_view cpus = "");
 
 }  // namespace pmucat::machine

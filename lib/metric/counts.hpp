@@ -39,7 +39,7 @@ struct CountLines {
 Result<CountLines> parse_counts(std::string_view text);
 
 /// `evaluate_metrics` for counts that are read already. There must be at least one.
-Result<MetricReport> evaluate_counts(const Machine& machine, std::string_view names, CountLines counts,
-                                     const MetricOptions& options);
+PMUCAT_API Result<MetricReport> evaluate_counts(const Machine& machine, std::string_view names, CountLines counts,
+                                                const MetricOptions& options);
 
 }  // namespace pmucat::metric

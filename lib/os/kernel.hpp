@@ -21,7 +21,7 @@ inline constexpr char host_sysfs[] = "/sys";
 
 // The rest are about the running kernel. A file counts as absent only if there is none; other failures are errors.
 
-Result<std::vector<std::string>> pmu_names();
+PMUCAT_API Result<std::vector<std::string>> pmu_names();
 Result<std::vector<std::string>> core_pmu_names();
 
 /// Empty if the kernel shows no such PMU.

@@ -33,7 +33,7 @@ set_target_properties(pmucat_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_
                       UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(pmucat_python PRIVATE $<$<CONFIG:Release>:-Og>)
 target_compile_definitions(pmucat_python PRIVATE PMUCAT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(pmucat_python PRIVATE pmucat::tables pybind11::headers)
+target_link_libraries(pmucat_python PRIVATE pmucat_tables pybind11::headers)
 # Its copy of the library stays apart from any libpmucat.so in the process.
 target_link_options(pmucat_python PRIVATE LINKER:--exclude-libs,ALL)
 

@@ -12,7 +12,7 @@ namespace pmucat::syntax {
 /// `head/terms/letters` or `head:letters`. The head is a PMU or an event; of text that is no event, it is the whole.
 /// The members point into the text.
 struct EventText {
-  explicit EventText(std::string_view event);
+  PMUCAT_API explicit EventText(std::string_view event);
 
   /// `pmu/head,terms/letters`: the event on one PMU.
   [[nodiscard]] std::string on_pmu(std::string_view pmu) const;

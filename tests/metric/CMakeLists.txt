@@ -1,5 +1,5 @@
 pmucat_test(metric fleet_test.cpp metric_test.cpp unknown_test.cpp)
-target_link_libraries(metric_test PRIVATE pmucat::tables)
+target_link_libraries(metric_test PRIVATE pmucat_tables)
 add_dependencies(metric_test pmu-metric pmu-stat)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)

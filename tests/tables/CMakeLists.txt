@@ -1,5 +1,5 @@
 pmucat_test(tables bad_files.cpp c_api.cpp dialects.cpp extra_events.cpp libpfm_names.cpp slips.cpp untidy_files.cpp)
-target_link_libraries(tables_test PRIVATE pmucat::tables)
+target_link_libraries(tables_test PRIVATE pmucat_tables)
 
 if(TARGET pmucat::tables_shared)
   add_executable(tables_shared_test ${PROJECT_SOURCE_DIR}/examples/vendor_tables.cpp)

@@ -36,7 +36,7 @@ if(PMUCAT_BUILD_TOOLS)
 endif()
 
 add_executable(trace_spin trace_spin.cpp)
-target_link_libraries(trace_spin PRIVATE pmucat::pmucat)
+target_link_libraries(trace_spin PRIVATE pmucat)
 add_test(NAME vm_trace COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/trace_test.sh ${CMAKE_CROSSCOMPILING_EMULATOR}
                                $<TARGET_FILE:trace_spin>)
 

@@ -1,5 +1,5 @@
 find_package(benchmark QUIET)
 if(benchmark_FOUND)
   add_executable(explore_benchmark EXCLUDE_FROM_ALL explore_benchmark.cpp)
-  target_link_libraries(explore_benchmark PRIVATE pmucat::pmucat benchmark::benchmark_main)
+  target_link_libraries(explore_benchmark PRIVATE pmucat benchmark::benchmark_main)
 endif()

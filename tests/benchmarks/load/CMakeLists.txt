@@ -1,2 +1,2 @@
 add_executable(load_benchmark EXCLUDE_FROM_ALL load_benchmark.cpp)
-target_link_libraries(load_benchmark PRIVATE pmucat::tables pmucat_test_support)
+target_link_libraries(load_benchmark PRIVATE pmucat_tables pmucat_test_support)

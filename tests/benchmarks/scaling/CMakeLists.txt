@@ -1,2 +1,2 @@
 add_executable(scaling_benchmark EXCLUDE_FROM_ALL scaling_benchmark.cpp)
-target_link_libraries(scaling_benchmark PRIVATE pmucat::tables pmucat_test_support)
+target_link_libraries(scaling_benchmark PRIVATE pmucat_tables pmucat_test_support)

@@ -1,6 +1,6 @@
 # `cmake --build build --target run_trace_benchmark`. LTTng-UST is compared if it is installed.
 add_executable(trace_benchmark EXCLUDE_FROM_ALL trace_benchmark.cpp)
-target_link_libraries(trace_benchmark PRIVATE pmucat::pmucat)
+target_link_libraries(trace_benchmark PRIVATE pmucat)
 set(runner "")
 
 find_library(PMUCAT_LTTNG_UST lttng-ust)
@@ -16,7 +16,7 @@ add_dependencies(run_trace_benchmark trace_benchmark)
 
 # `cmake --build build --target count_record_instructions` needs valgrind.
 add_executable(record_loop EXCLUDE_FROM_ALL record_loop.c)
-target_link_libraries(record_loop PRIVATE pmucat::pmucat)
+target_link_libraries(record_loop PRIVATE pmucat)
 add_custom_target(count_record_instructions USES_TERMINAL
                   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/count-instructions $<TARGET_FILE:pmu-trace> $<TARGET_FILE:record_loop>)
 add_dependencies(count_record_instructions pmu-trace record_loop)
