@@ -134,9 +134,11 @@ Result<void> emit_event(const machine::PmuEvent& event, Span span, Encoding& enc
 }
 
 Result<void> finish_event(const machine::PmuEvent& event, const Settings& settings, Span span, Encoding& encoding) {
-  const auto apply = event.pmu->core || settings.empty() ? apply_settings : apply_uncore_settings;
-  if (auto done = apply(event, settings, span, encoding); !done) return done;
-  return check_filters(event, span, encoding);
+  if (!settings.empty() || event.alias != nullptr) {
+    const auto apply = event.pmu->core || settings.empty() ? apply_settings : apply_uncore_settings;
+    if (auto done = apply(event, settings, span, encoding); !done) return done;
+  }
+  return has_filters(event) ? check_filters(event, span, encoding) : Result<void>();
 }
 
 Result<void> emit(const Resolved& resolved, const Request& request, Encodings& out) {

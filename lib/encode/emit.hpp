@@ -31,6 +31,10 @@ Result<void> form_groups(std::span<const Encoding> all, const Request& flags, En
 
 // Events that count only what passes a filter in config1, such as the states of a cache line or an opcode.
 
+[[nodiscard]] inline bool has_filters(const machine::PmuEvent& event) {
+  return event.entry != nullptr && event.pmu->catalog.traits_of(*event.entry).filters != 0;
+}
+
 /// Clears the filters that the user has set an alternative to: `filter_loc=1` clears `filter_rem`, unless that is
 /// given too. `given` has the bits of config1 that the user gave.
 void clear_replaced_filters(const machine::PmuEvent& event, std::uint64_t given, Encoding& encoding);

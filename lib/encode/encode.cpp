@@ -16,12 +16,14 @@ using machine::System;
 /// What the events of one string are encoded with.
 struct Context {
   const System& system;
+  const syntax::EventList& list;
   const Excuse* excuse;
   std::size_t events = 0;  ///< How many there have been. A wildcard may stand for several
 };
 
 /// `group` is what the event's braces ask of it, or null.
-Result<void> encode_event(Context& context, syntax::Event event, const Request* group, Encodings& out) {
+Result<void> encode_event(Context& context, std::size_t position, const Request* group, Encodings& out) {
+  syntax::Event event = context.list.event(position);
   event.index = context.events++;
   const std::size_t before = out.size();
   Resolved resolved(context.system, event);
@@ -39,36 +41,35 @@ Result<void> encode_event(Context& context, syntax::Event event, const Request* 
   return {};
 }
 
-[[gnu::cold]] Result<void> encode_group(Context& context, const syntax::EventList& list, const syntax::Item& item,
-                                        Encodings& out) {
+[[gnu::cold]] Result<void> encode_group(Context& context, const syntax::Item& item, Encodings& out) {
   Request group;
   if (auto done = read_group_request(item.modifiers, context.system.options().dialect, group); !done) return done;
   Encodings members;
   for (std::size_t i = 0; i < item.event_count; ++i) {
-    if (auto done = encode_event(context, list.event(item.first_event + i), &group, members); !done) return done;
+    if (auto done = encode_event(context, item.first_event + i, &group, members); !done) return done;
   }
   return form_groups({members.data(), members.size()}, group, out);
 }
 
-Result<void> encode_list(Context context, std::string_view text, Encodings& out) {
-  syntax::EventList list;
-  if (auto done = list.parse(text); !done) return with_metric_spelling(text, std::move(done));
-  for (std::size_t i = 0; i < list.item_count(); ++i) {
-    const syntax::Item item = list.item(i);
-    auto done = item.group ? encode_group(context, list, item, out)
-                           : encode_event(context, list.event(item.first_event), nullptr, out);
-    if (!done) return done;
-  }
-  return {};
-}
-
 /// On a host that no table has, a prefix such as `amdzen6::` may say which model the host is, for the whole string.
-Result<const System*> system_for(const System& system, std::string_view text) {
-  const std::string_view model = system.models().empty() ? other_model_in(system, text) : "";
+[[gnu::cold]] Result<const System*> system_for(const System& system, std::string_view text) {
+  const std::string_view model = other_model_in(system, text);
   if (model.empty() || !machine::check_cpu_is(system.cpu(), model)) return &system;
   const auto named = system.machine_for(model, system.sysfs());
   if (!named) return named.error();
   return &System::of(*named);
+}
+
+Result<void> encode_list(const System& system, std::string_view text, Encodings& out, const Excuse* excuse) {
+  syntax::EventList list;
+  if (auto done = list.parse(text); !done) return with_metric_spelling(text, std::move(done));
+  Context context{system, list, excuse};
+  for (std::size_t i = 0; i < list.item_count(); ++i) {
+    const syntax::Item item = list.item(i);
+    auto done = item.group ? encode_group(context, item, out) : encode_event(context, item.first_event, nullptr, out);
+    if (!done) return done;
+  }
+  return {};
 }
 
 }  // namespace
@@ -91,11 +92,13 @@ Error too_many_encodings(Span span) {
 }
 
 Result<void> encode_string(const System& system, std::string_view text, Encodings& out, const Excuse* excuse) {
-  return os::catch_read_failure([&]() -> Result<void> {
+  try {
+    if (!system.models().empty()) return encode_list(system, text, out, excuse);
     const auto chosen = system_for(system, text);
-    if (!chosen) return chosen.error();
-    return encode_list({**chosen, excuse}, text, out);
-  });
+    return chosen ? encode_list(**chosen, text, out, excuse) : chosen.error();
+  } catch (const os::ReadFailure& failure) {
+    return failure.error;
+  }
 }
 
 }  // namespace encode

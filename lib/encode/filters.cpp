@@ -7,7 +7,7 @@ namespace {
 
 /// See catalog::Traits::filters.
 std::vector<std::string_view> filters_of(const machine::PmuEvent& event) {
-  if (event.entry == nullptr) return {};
+  if (!has_filters(event)) return {};
   const catalog::Catalog& catalog = event.pmu->catalog;
   return syntax::split(catalog.text(catalog.traits_of(*event.entry).filters));
 }
@@ -34,7 +34,6 @@ void clear_replaced_filters(const machine::PmuEvent& event, std::uint64_t given,
 }
 
 Result<void> check_filters(const machine::PmuEvent& event, Span span, const Encoding& encoding) {
-  if (event.entry == nullptr || event.pmu->catalog.traits_of(*event.entry).filters == 0) return {};
   for (const std::string_view fields : filters_of(event)) {
     if ((encoding.config[1] & bits_of(event, fields)) != 0) continue;
     const std::string name(event.pmu->catalog.text_of(*event.name));

@@ -108,7 +108,8 @@ void prefer_vendors(Targets& targets) {
 void add_named_targets(const machine::System& system, std::string_view text, const catalog::Name* name,
                        Targets& targets) {
   for (const machine::Pmu& pmu : system.cores()) {
-    if (const machine::PmuEvent event = event_on(pmu, text, name); event.names_event()) targets.push_back({event});
+    if (const machine::PmuEvent event = event_on(pmu, text, name); event.names_event())
+      targets.emplace_back().event = event;
   }
   if (targets.empty() && name != nullptr && is_uncore_name(system, *name)) {
     for (const machine::Pmu& pmu : system.others()) {

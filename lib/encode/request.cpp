@@ -70,7 +70,9 @@ Result<void> Request::take_number(const syntax::Word& word) {
   return set_number(period, word, longest_period);
 }
 
-bool Request::counts_something() const { return left_out(*this, levels) != levels && left_out(*this, modes) != modes; }
+bool Request::counts_something() const {
+  return off == 0 || (left_out(*this, levels) != levels && left_out(*this, modes) != modes);
+}
 
 void Request::apply(Encoding& encoding) const {
   if (const unsigned named = on | off; named != 0) {
@@ -92,7 +94,8 @@ void Request::apply(Encoding& encoding) const {
 
 Result<void> read_request(const Resolved& resolved, const Request* group, Request& request) {
   const Span span = resolved.event.span;
-  auto done = read_modifiers(resolved.modifiers, resolved.dialect, request);
+  Result<void> done;
+  if (!resolved.modifiers.empty()) done = read_modifiers(resolved.modifiers, resolved.dialect, request);
   if (done && !resolved.event.terms.empty()) done = read_terms(resolved, request);
   if (done && resolved.perf_letters != nullptr) done = read_modifier(*resolved.perf_letters, Dialect::perf, request);
   if (done && group != nullptr) done = inherit(*group, span, request);

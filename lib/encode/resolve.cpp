@@ -45,7 +45,7 @@ void settle_modifiers(Resolved& resolved) {
 }
 
 /// A kernel that cannot aim a generic event at one core type gets the code that its driver would have chosen.
-void use_own_codes(Targets& targets) {
+[[gnu::cold]] void use_own_codes(Targets& targets) {
   for (Target& target : targets) {
     const machine::Pmu& pmu = *target.event.pmu;
     if (!pmu.lacks_extended_type || !target.event.generic || target.numbers) continue;
@@ -57,8 +57,8 @@ void use_own_codes(Targets& targets) {
 /// The last step, once there are targets.
 Result<void> finish(Resolved& resolved) {
   if (resolved.table_with_generic_name != nullptr) return generic_and_in_table(resolved);
-  settle_modifiers(resolved);
-  if (resolved.targets.front().event.generic) use_own_codes(resolved.targets);
+  if (!resolved.modifiers.empty() || !resolved.event.suffix.empty()) settle_modifiers(resolved);
+  if (resolved.targets.front().event.pmu->lacks_extended_type) use_own_codes(resolved.targets);
   return {};
 }
 

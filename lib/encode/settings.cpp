@@ -117,7 +117,6 @@ bool agree(const Placement& left, const Placement& right) {
 }  // namespace
 
 Result<void> apply_settings(const machine::PmuEvent& event, const Settings& settings, Span span, Encoding& encoding) {
-  if (settings.empty() && event.alias == nullptr) return {};
   const machine::Layout& layout = event.pmu->layout();
   const std::uint64_t own_fields = encoding.source.fields;
   Placements placements;

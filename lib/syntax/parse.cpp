@@ -36,8 +36,11 @@ struct Recorder {
   [[nodiscard]] std::uint32_t words() const { return static_cast<std::uint32_t>(list.words_.size()); }
   [[nodiscard]] std::uint32_t events() const { return static_cast<std::uint32_t>(list.events_.size()); }
 
-  [[gnu::noinline]] void key(std::string_view slice) {
-    list.words_.push_back({.key = slice, .offset = offset(slice.data()), .separator = std::exchange(separator, '\0')});
+  void key(std::string_view slice) {
+    Word& word = list.words_.emplace_back();
+    word.key = slice;
+    word.offset = offset(slice.data());
+    word.separator = std::exchange(separator, '\0');
     event_end = slice.end();
   }
   void value(std::string_view slice) {

@@ -86,7 +86,7 @@ class EventList {
   };
 
   [[nodiscard]] Words slice(std::uint32_t begin, std::uint32_t end) const {
-    return words().subspan(begin, end - begin);
+    return {words_.data() + begin, end - begin};
   }
 
   boost::container::small_vector<Word, 24> words_;
