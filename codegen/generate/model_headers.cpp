@@ -1,4 +1,3 @@
-
 #include <pmucat/detail/field.hpp>
 
 #include <algorithm>

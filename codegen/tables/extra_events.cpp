@@ -1,4 +1,3 @@
-
 #include "catalog/cpu.hpp"
 #include "codegen/tables/arm_tree.hpp"
 #include "codegen/tables/file.hpp"

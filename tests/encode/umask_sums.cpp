@@ -6,7 +6,7 @@
 #include <set>
 
 #include "catalog/catalog.hpp"
-#include "lib/encode/umask_rules.hpp"
+#include "lib/encode/umasks/rules.hpp"
 #include "tests/support/encodings.hpp"
 
 namespace pmucat::test {

@@ -5,7 +5,7 @@
 #include "catalog/name.hpp"
 #include "lib/encode/emit.hpp"
 #include "lib/encode/names.hpp"
-#include "lib/encode/umask_rules.hpp"
+#include "lib/encode/umasks/rules.hpp"
 #include "lib/syntax/number.hpp"
 #include "lib/syntax/text.hpp"
 

@@ -1,4 +1,4 @@
-#include "lib/encode/umask_rules.hpp"
+#include "lib/encode/umasks/rules.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "lib/encode/request.hpp"
-#include "lib/encode/umask_part.hpp"
+#include "lib/encode/umasks/part.hpp"
 
 namespace pmucat::encode {
 

@@ -1,7 +1,6 @@
-
 #include <algorithm>
 
-#include "lib/encode/umask_rules.hpp"
+#include "lib/encode/umasks/rules.hpp"
 #include "lib/syntax/text.hpp"
 
 namespace pmucat::encode {

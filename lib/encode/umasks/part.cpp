@@ -1,4 +1,4 @@
-#include "lib/encode/umask_part.hpp"
+#include "lib/encode/umasks/part.hpp"
 
 #include "catalog/format.hpp"
 #include "lib/encode/emit.hpp"
