@@ -37,11 +37,11 @@ std::string c_string(std::string_view text) {
   return result + '"';
 }
 
-std::string c_comment_lines(std::string_view text, std::string_view hang) {
+std::string c_comment_lines(std::string_view text, std::string_view hang, std::string_view indent) {
   const std::string safe = comment_text(text);
   std::string lines;
   for (std::string_view rest = safe; !rest.empty();) {
-    const std::string start = fmt::format(" * {}", lines.empty() ? "" : hang);
+    const std::string start = fmt::format(" * {}{}", indent, lines.empty() ? "" : hang);
     const std::size_t room = c_line_width - start.size();
     const std::size_t space = rest.size() <= room ? rest.size() : rest.substr(0, room + 1).rfind(' ');
     const std::size_t length = space == std::string_view::npos ? room : space;

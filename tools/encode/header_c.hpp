@@ -12,8 +12,10 @@ inline constexpr std::size_t c_tab_width = 8;
 
 [[nodiscard]] std::string c_string(std::string_view text);
 
-/// The lines of a block comment that hold `text`. Each starts with " * ", and those after the first with `hang` too.
-[[nodiscard]] std::string c_comment_lines(std::string_view text, std::string_view hang = "");
+/// The lines of a block comment that hold `text`. Each starts with " * " and `indent`, and those after the first with
+/// `hang` too.
+[[nodiscard]] std::string c_comment_lines(std::string_view text, std::string_view hang = "",
+                                          std::string_view indent = "");
 
 /// Lines that start with a tab and hold as many items as fit. Those after the first start with `hang` too.
 /// An item that ends with a quote ends its line, and one that is too long has a line to itself.

@@ -20,8 +20,10 @@ std::string constants_text(const HeaderEvent& event, const std::string& name) {
     const auto define = [&](std::string_view field, const std::string& value) {
       text += fmt::format("#define {}_{}{} {}\n", macro_name(name), field, suffix, value);
     };
-    text += fmt::format("\n/* Only for the PMU {} of {}, and without the attr's flags. */\n",
-                        comment_text(encoding.pmu), comment_text(on_model.model));
+    const bool is_generic = encoding.type && *encoding.type < PERF_TYPE_RAW && *encoding.type != PERF_TYPE_TRACEPOINT;
+    text += is_generic ? "\n/* The kernel's generic code, without the attr's flags. */\n"
+                       : fmt::format("\n/* Only for the PMU {} of {}, and without the attr's flags. */\n",
+                                     comment_text(encoding.pmu), comment_text(on_model.model));
     if (encoding.type) define("TYPE", std::to_string(*encoding.type));
     define("CONFIG", fmt::format("{:#x}ULL", encoding.config[0]));
     if (encoding.config[1] != 0) define("CONFIG1", fmt::format("{:#x}ULL", encoding.config[1]));

@@ -106,7 +106,7 @@ std::string opening(const Header& header, std::span<const std::string> names, bo
   for (std::size_t i = 0; i < names.size(); ++i) {
     const bool fits = names[i].size() + 5 <= c_line_width;
     text += fits ? fmt::format(" *   {}\n", names[i]) : c_comment_lines(names[i], "  ");
-    for (const std::string& note : header.events[i].comments) text += c_comment_lines("- " + note, "  ");
+    for (const std::string& note : header.events[i].comments) text += c_comment_lines("- " + note, "  ", "  ");
   }
   for (const std::string& note : header.notes) text += c_comment_lines("Note: " + note);
   return text + " */";

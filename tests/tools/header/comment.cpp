@@ -8,7 +8,7 @@ namespace {
 
 /// The opening comment, with each wrapped line joined to the one before it.
 std::string comment_of(const std::string& header) {
-  return std::regex_replace(header.substr(0, header.find("\n */")), std::regex(R"(\n \*   )"), " ");
+  return std::regex_replace(header.substr(0, header.find("\n */")), std::regex(R"(\n \*   +(?! |- ))"), " ");
 }
 
 TEST(HeaderComment, GivesTheVersionAndTheLicencesCopyrightLine) {
@@ -30,6 +30,11 @@ TEST(HeaderComment, GivesACommandThatMakesTheSameHeader) {
   std::smatch command;
   ASSERT_TRUE(std::regex_search(comment, command, std::regex("pmu-encode .*")));
   EXPECT_EQ(run({"/bin/sh", "-c", "\"$0\"/" + command.str(), PMUCAT_BINARY_DIR "/bin"}).out, first.out);
+}
+
+TEST(HeaderComment, PutsANoteUnderItsEvent) {
+  EXPECT_THAT(make_header({"--cpu", "skylakex", "portable::l2_demand_misses"}).out,
+              testing::HasSubstr(" *   pmu_event_portable_l2_demand_misses\n *   - skylakex: "));
 }
 
 TEST(HeaderComment, GivesTheReasonForEachCloseStandIn) {
