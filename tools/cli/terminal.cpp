@@ -4,6 +4,7 @@
 #include <boost/nowide/utf/utf.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace pmucat::cli {
 namespace {
@@ -69,21 +70,61 @@ std::string wrapped(std::string_view text, std::size_t width, std::size_t start,
     std::string_view word = unbreakable_start(text.substr(gap), width - indent);
     if (word.ends_with(' ')) word.remove_suffix(1);
     text.remove_prefix(gap + word.size());
-    if (column + gap + width_of(word) > width && column > indent) {
-      lines += '\n';
+    const std::size_t margin = std::min(indent, width - std::min(width, width_of(word)));
+    if (column + gap + width_of(word) > width) {
+      if (column != 0) lines += '\n';
       column = 0;
-      gap = indent;
+      gap = margin;
     }
     lines.append(gap, ' ').append(word);
     column += gap + width_of(word);
   }
 }
 
+std::string wrapped_cells(std::initializer_list<std::string_view> cells, std::size_t width, std::size_t indent) {
+  std::string lines;
+  std::size_t padding = 0;
+  for (const std::string_view cell : cells) {
+    std::string text(cell.substr(0, cell.find_last_not_of(' ') + 1));
+    if (text.empty()) {
+      padding += cell.size();
+      continue;
+    }
+    text.insert(0, std::exchange(padding, cell.size() - text.size()), ' ');
+    std::size_t column = width_of(std::string_view(lines).substr(lines.rfind('\n') + 1));
+    if (width != 0 && column != 0 && column + width_of(text) > width) {
+      lines += '\n';
+      column = 0;
+      text.replace(0, text.find_first_not_of(' '), indent, ' ');
+    }
+    lines += wrapped(text, width, column, indent);
+  }
+  return lines;
+}
+
+std::string wrapped_command(std::string_view command, std::size_t width, std::size_t start) {
+  if (width == 0 || start + width_of(command) <= width) return std::string(command);
+  std::string lines;
+  for (std::size_t column = start; !command.empty();) {
+    const std::string_view part = command.substr(0, std::min(command.find_first_of(", "), command.size() - 1) + 1);
+    if (column + width_of(part) >= width && !lines.empty()) {
+      lines += "\\\n";
+      column = 0;
+    }
+    lines += part;
+    column += width_of(part);
+    command.remove_prefix(part.size());
+  }
+  return lines;
+}
+
 void print_wrapped(std::FILE* file, std::string_view lead, std::string_view text) {
   const std::string start = printable(lead);
   const std::size_t width = terminal_width(file);
   const std::size_t indent = width_of(start) <= width / 3 ? width_of(start) : 2;
-  std::fputs((start + wrapped(printable(text), width, width_of(start), indent) + '\n').c_str(), file);
+  const std::string lines = width_of(start) < width ? start + wrapped(printable(text), width, width_of(start), indent)
+                                                    : wrapped(start + printable(text), width, 0, indent);
+  std::fputs((lines + '\n').c_str(), file);
 }
 
 }  // namespace pmucat::cli

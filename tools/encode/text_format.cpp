@@ -84,16 +84,16 @@ void draw_word(const Explanation& explanation, unsigned word, std::uint64_t valu
 void print_explanation(const Encoding& encoding) {
   const Explanation explanation = explain(encoding);
   for (unsigned word = 0; word < config_names.size(); ++word) draw_word(explanation, word, encoding.config[word]);
-  if (!explanation.stands_for.empty()) fmt::print("    stands for: {}\n", cli::printable(explanation.stands_for));
-  if (!explanation.errata.empty()) fmt::print("    errata: {}\n", cli::printable(explanation.errata));
+  if (!explanation.stands_for.empty()) cli::print_wrapped(stdout, "    stands for: ", explanation.stands_for);
+  if (!explanation.errata.empty()) cli::print_wrapped(stdout, "    errata: ", explanation.errata);
   if (!explanation.model.empty()) {
     const std::string table =
         explanation.version.empty() ? explanation.model : explanation.model + ' ' + explanation.version;
-    fmt::print("    table: {}, from {}\n", cli::printable(table), cli::printable(explanation.source));
+    cli::print_wrapped(stdout, "    table: ", fmt::format("{}, from {}", table, explanation.source));
   }
   fmt::print("    layout: {}\n", explanation.layout.empty() ? "built in" : cli::printable(explanation.layout));
   if (encoding.suggested_period != 0) fmt::print("    suggested period: {}\n", encoding.suggested_period);
-  fmt::print("    canonical: {}\n", cli::printable(canonical(encoding)));
+  cli::print_wrapped(stdout, "    canonical: ", canonical(encoding));
 }
 
 }  // namespace
@@ -111,7 +111,7 @@ std::string opener_text(const Encoding& encoding, std::string_view event) {
 }
 
 void print_text(const Answer& answer) {
-  fmt::print("{}\n", cli::printable(answer.event));
+  cli::print_wrapped(stdout, "", answer.event);
   for (std::size_t i = 0; i < answer.encodings.size(); ++i) {
     const Encoding& encoding = answer.encodings[i];
     const std::string pmu = encoding.pmu.empty() ? "" : std::string(encoding.pmu) + ": ";

@@ -14,6 +14,11 @@ void print_verdict(std::string_view pmu, Fits fits, std::string_view reason) {
                      reason);
 }
 
+/// Later lines are indented more, so that it shows where the next list starts.
+void print_events(std::string_view events) {
+  fmt::print("{}\n", cli::wrapped("  " + cli::printable(events), cli::terminal_width(stdout), 0, 4));
+}
+
 /// The plan; or the split, if only the user's braces or repeated events stand in the way of one.
 void print_way_out(const Fit& result, const Plan& planned) {
   if (planned.fits == Fits::no) {
@@ -21,11 +26,11 @@ void print_way_out(const Fit& result, const Plan& planned) {
       if (!left.reason.ends_with(result.reason)) cli::print_wrapped(stdout, "no plan: ", left.reason);
     }
     if (!result.split.empty()) fmt::print("each of these groups fits:\n");
-    for (const std::string& group : result.split) fmt::print("  {}\n", cli::printable(group));
+    for (const std::string& group : result.split) print_events(group);
     return;
   }
   fmt::print("a plan in {} {}:\n", planned.runs.size(), planned.runs.size() == 1 ? "run" : "runs");
-  for (const PlannedRun& run : planned.runs) fmt::print("  {}\n", cli::printable(run.events));
+  for (const PlannedRun& run : planned.runs) print_events(run.events);
   if (planned.fits == Fits::unknown && planned.reason != result.reason)
     cli::print_wrapped(stdout, "note: ", "it cannot be told whether every run counts: " + planned.reason);
 }
@@ -44,7 +49,7 @@ void print_text(const Fit& result, const Plan& planned) {
   for (const PmuFit& pmu : result.pmus) {
     print_verdict(pmu.pmu, pmu.fits, pmu.reason);
     for (const Placement& placement : pmu.placements)
-      fmt::print("  {:<11}  {}\n", placement.counter, cli::printable(placement.event));
+      cli::print_wrapped(stdout, fmt::format("  {:<11}  ", placement.counter), placement.event);
   }
   if (result.fits == Fits::no || planned.runs.size() > 1) print_way_out(result, planned);
   for (const Note& note : result.notes) cli::print_wrapped(stdout, "note: ", note.message);

@@ -49,10 +49,19 @@ void print_table(std::span<const Row> rows, std::span<const std::string> cpus) {
   for (const auto& line : lines) {
     for (std::size_t i = 0; i < line.size(); ++i) widths[i] = std::max(widths[i], line[i].size());
   }
-  for (const auto& line : lines) {
-    std::string text;
-    for (std::size_t i = 0; i + 1 < line.size(); ++i) text += fmt::format("{:<{}}  ", line[i], widths[i]);
-    fmt::print("{}\n", cli::printable(text + line.back()));
+  // A terminal gets as many tables as it takes to hold the CPUs.
+  const std::size_t page_width = cli::terminal_width(stdout);
+  for (std::size_t first = 1, end = 1; first < widths.size(); first = end) {
+    for (std::size_t used = widths[0]; end < widths.size(); ++end) {
+      used += 2 + widths[end];
+      if (page_width != 0 && used > page_width && end != first) break;
+    }
+    if (first != 1) fmt::print("\n");
+    for (const auto& line : lines) {
+      std::string text = fmt::format("{:<{}}", line[0], widths[0]);
+      for (std::size_t i = first; i < end; ++i) text += fmt::format("  {:<{}}", line[i], widths[i]);
+      fmt::print("{}\n", cli::wrapped_cells({cli::printable(text)}, page_width, 4));
+    }
   }
 }
 

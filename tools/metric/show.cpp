@@ -35,9 +35,10 @@ void print_details(std::span<const Metric> metrics, std::span<const std::string>
     print_detail("threshold", metric.threshold);
     print_detail("groups", joined(metric.groups));
     print_detail("events", joined(metric.events));
-    // It is not wrapped, so that it can be pasted.
-    if (!to_sample[i].empty())
-      fmt::print("  locate     perf record -e {} -- ./program\n", cli::printable(to_sample[i]));
+    if (to_sample[i].empty()) continue;
+    const std::string_view label = "  locate     ";
+    const std::string command = fmt::format("perf record -e {} -- ./program", cli::printable(to_sample[i]));
+    fmt::print("{}{}\n", label, cli::wrapped_command(command, cli::terminal_width(stdout), label.size()));
   }
 }
 

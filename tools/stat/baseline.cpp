@@ -142,7 +142,7 @@ Change Baseline::change_of(const std::string& name, const std::string& place, co
   return change;
 }
 
-std::string changes_text(const Results& results, const std::string& path) {
+std::string changes_text(const Results& results, const std::string& path, std::size_t page_width) {
   std::vector<std::tuple<std::string, std::optional<double>, Change>> lines;
   for (const Row& row : results.rows) lines.emplace_back(label_of(row), row.value, row.change.value_or(Change()));
   for (const MetricLine& line : results.metrics) {
@@ -152,11 +152,15 @@ std::string changes_text(const Results& results, const std::string& path) {
   }
   std::size_t width = 0;
   for (const auto& line : lines) width = std::max(width, std::get<0>(line).size());
-  std::string text = cli::printable("Against " + path + ":");
+  constexpr std::size_t figures_width = 32;
+  if (page_width != 0) width = std::min(width, page_width - figures_width);
+  std::string text = cli::wrapped(cli::printable("Against " + path + ":"), page_width, 0, 2);
   text = fmt::format("\n{}\n\n{:<{}} {:>15} {:>15}\n", text, "", width, "before", "now");
   for (const auto& [label, now, change] : lines) {
-    text += cli::printable(fmt::format("{:<{}} {:>15} {:>15}  {}", label, width, figure_text(change.before),
-                                       figure_text(now), change_text(change, now)));
+    text += cli::wrapped_cells({cli::printable(fmt::format("{:<{}}", label, width)),
+                                fmt::format(" {:>15} {:>15}", figure_text(change.before), figure_text(now)),
+                                cli::printable("  " + change_text(change, now))},
+                               page_width, 4);
     text += '\n';
   }
   return text;

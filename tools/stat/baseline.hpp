@@ -36,7 +36,7 @@ class Baseline {
 };
 
 /// The table of changes, for people.
-[[nodiscard]] std::string changes_text(const Results& results, const std::string& path);
+[[nodiscard]] std::string changes_text(const Results& results, const std::string& path, std::size_t page_width = 0);
 
 /// The keys `baseline`, `change` and `within_spread`.
 void add_change(cli::JsonLine& json, const std::optional<Change>& change);

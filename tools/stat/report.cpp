@@ -69,7 +69,8 @@ void Report::print(const Results& results) {
   if (options_.format == Format::text) {
     std::FILE* file = output_.file();
     std::fputs(text_report(results, options_, passes_, cli::terminal_width(file), told_).c_str(), file);
-    if (!options_.baseline.empty()) std::fputs(changes_text(results, options_.baseline).c_str(), file);
+    if (!options_.baseline.empty())
+      std::fputs(changes_text(results, options_.baseline, cli::terminal_width(file)).c_str(), file);
   }
   output_.flush();
 }

@@ -68,7 +68,7 @@ Line line_of(const Row& row) {
 }
 
 /// An empty Line is an empty line.
-std::string table_of(const std::vector<Line>& lines, const std::string& prefix) {
+std::string table_of(const std::vector<Line>& lines, const std::string& prefix, std::size_t page_width) {
   const auto width = [&](std::string Line::* column) {
     std::size_t widest = 0;
     for (const Line& line : lines) widest = std::max(widest, (line.*column).size());
@@ -80,15 +80,17 @@ std::string table_of(const std::vector<Line>& lines, const std::string& prefix) 
   const std::size_t remark = width(&Line::remark);
   std::string text;
   for (const Line& line : lines) {
-    const std::string padded =
-        fmt::format("{}{:<{}}{:>18} {:<{}} {:<{}}{:<{}}{}", prefix, line.place, place, line.value, line.unit, unit,
-                    line.name, name, line.remark, remark, line.marks);
-    text += cli::printable(padded.substr(0, padded.find_last_not_of(' ') + 1)) + '\n';
+    const std::string count =
+        fmt::format("{}{:<{}}{:>18} {:<{}} ", prefix, line.place, place, line.value, line.unit, unit);
+    text += cli::wrapped_cells({cli::printable(count), cli::printable(fmt::format("{:<{}}", line.name, name)),
+                                fmt::format("{:<{}}", line.remark, remark), cli::printable(line.marks)},
+                               page_width, std::min(count.size(), page_width / 3)) +
+            '\n';
   }
   return text;
 }
 
-std::string heading(const Results& results, const Options& options, std::size_t passes) {
+std::string heading(const Results& results, const Options& options, std::size_t passes, std::size_t page_width) {
   const CountersOptions& target = options.counters;
   std::vector<std::string> parts;
   if (!target.processes.empty()) parts.push_back(fmt::format("process {}", fmt::join(target.processes, ",")));
@@ -101,7 +103,7 @@ std::string heading(const Results& results, const Options& options, std::size_t 
   std::string text = fmt::format("Counts for {}", fmt::join(parts, " and "));
   if (passes > 1) text += fmt::format(", in {} passes", passes);
   if (results.runs > passes) text += fmt::format(", as means of {} runs", results.runs / passes);
-  return '\n' + cli::printable(text) + ":\n\n";
+  return '\n' + cli::wrapped(cli::printable(text + ':'), page_width, 0, 2) + "\n\n";
 }
 
 std::string reasons_of(const std::vector<Row>& rows, std::size_t width, std::set<std::string>& told) {
@@ -149,7 +151,8 @@ std::string text_report(const Results& results, const Options& options, std::siz
   for (const Row& row : results.rows) lines.push_back(line_of(row));
   const std::string reasons = reasons_of(results.rows, width, told);
   if (options.interval)
-    return table_of(lines, fmt::format("{:10.3f} ", results.time)) + reasons + metrics_text(results, options, width);
+    return table_of(lines, fmt::format("{:10.3f} ", results.time), width) + reasons +
+           metrics_text(results, options, width);
 
   if (results.elapsed > 0) {
     lines.emplace_back();
@@ -163,8 +166,8 @@ std::string text_report(const Results& results, const Options& options, std::siz
       if (options.may_misplace_children()) lines.back().marks = "  (a child's time is added when it ends)";
     }
   }
-  return heading(results, options, passes) + table_of(lines, "") + (reasons.empty() ? "" : '\n' + reasons) +
-         metrics_text(results, options, width);
+  return heading(results, options, passes, width) + table_of(lines, "", width) +
+         (reasons.empty() ? "" : '\n' + reasons) + metrics_text(results, options, width);
 }
 
 }  // namespace pmucat::stat_tool

@@ -98,6 +98,50 @@ TEST(Terminal, AnswersInProseFitEightyColumns) {
   }
 }
 
+/// The text without its blanks, line ends and the backslashes before those.
+std::string squeezed(std::string text) {
+  std::erase_if(text, [](char c) { return c == ' ' || c == '\n' || c == '\\'; });
+  return text;
+}
+
+TEST(Terminal, PlansAndExplanationsWrapBetweenEventsAndLoseNone) {
+  const std::string events =
+      "mem_load_retired.l1_miss:u,mem_load_retired.l2_miss:u,mem_load_retired.l3_miss:u,mem_load_retired.fb_hit:u,"
+      "offcore_requests_outstanding.cycles_with_l3_miss_demand_data_rd/cmask=2,inv=1,name=few_reads_wait/u";
+  for (const auto& [tool, arguments] : std::vector<std::pair<std::string, std::vector<std::string>>>{
+           {"pmu-fit", {"--cpu", "skylakex", events}}, {"pmu-encode", {"--cpu", "skylakex", events}}}) {
+    const std::string text = on_terminal(tool, arguments);
+    const std::string in_a_pipe = run_tool(tool, arguments).out;
+    ASSERT_GT(widest_line(in_a_pipe), 80) << in_a_pipe;
+    EXPECT_LE(widest_line(text), 80) << text;
+    EXPECT_EQ(squeezed(text), squeezed(in_a_pipe));
+    EXPECT_THAT(text, HasSubstr("offcore_requests_outstanding.cycles_with_l3_miss_demand_data_rd"));
+  }
+}
+
+TEST(Terminal, AComparisonOfManyCpusIsSeveralTables) {
+  std::vector<std::string> arguments;
+  const std::vector<std::string> cpus{"skylakex", "icelakex", "sapphirerapids", "graniterapids", "alderlake",
+                                      "amdzen3",  "amdzen4",  "neoverse-n1",    "neoverse-v1"};
+  for (const std::string& cpu : cpus) arguments.insert(arguments.end(), {"--cpu", cpu});
+  const std::string text = on_terminal("pmu-metric", arguments);
+  EXPECT_LE(widest_line(text), 80) << text;
+  for (const std::string& cpu : cpus) EXPECT_THAT(text, testing::ContainsRegex("METRIC[^\n]* " + cpu));
+}
+
+TEST(Terminal, ACountsMarksGoUnderItsRow) {
+  const TempDir folder;
+  const std::string name = "faults_of_a_program_with_a_name_that_takes_most_of_the_line";
+  const std::string event = "page-faults/name=" + name + "/u";
+  const std::string before = folder.write("before.json", "");
+  const Outcome first = run_tool("pmu-stat", {"-r", "2", "-e", event, "--format", "json", "-o", before, "true"});
+  ASSERT_EQ(first.status, 0) << first.err;
+  const std::string text = on_terminal("pmu-stat", {"-r", "2", "-e", event, "--baseline", before, "true", name, name});
+  EXPECT_LE(widest_line(text), 80) << text;
+  EXPECT_THAT(text, testing::ContainsRegex(name + "\n +\\(\\+- [0-9.]+%, median [0-9,]+\\)\n"));
+  EXPECT_THAT(text, HasSubstr("before"));
+}
+
 TEST(Terminal, APlanForPerfHasNoControlCharacter) {
   EXPECT_EQ(run_tool("pmu-fit", {"--cpu", "skylakex", "--format", "perf", "cpu/event=0x3c,name='\x1b[m'/"}).out,
             "cpu/event=0x3c,name='?[m'/\n");
