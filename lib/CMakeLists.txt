@@ -53,7 +53,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/catalog.cmake)
 
 # Gives a shared library the exports of the exports.map in the calling folder.
 function(pmucat_exports library)
-  target_link_options(${library} PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  target_link_options(${library} PRIVATE LINKER:--version-script,${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
   set_property(TARGET ${library} APPEND PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 endfunction()
 if(TARGET pmucat_shared)
