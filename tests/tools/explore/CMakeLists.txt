@@ -1,4 +1,5 @@
 pmucat_test(explore_tools completion_test.cpp decode_test.cpp fit_test.cpp list_test.cpp terminal_test.cpp)
+target_link_libraries(explore_tools_test PRIVATE pmucat_cli)
 add_dependencies(explore_tools_test pmu-decode pmu-encode pmu-fit pmu-list pmu-metric pmu-stat)
 if(TARGET pmu-report)
   add_dependencies(explore_tools_test pmu-report)

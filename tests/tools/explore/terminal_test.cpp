@@ -10,6 +10,7 @@
 
 #include "tests/support/process.hpp"
 #include "tests/support/temp_dir.hpp"
+#include "tools/cli/terminal.hpp"
 
 namespace pmucat::test {
 namespace {
@@ -140,6 +141,17 @@ TEST(Terminal, ACountsMarksGoUnderItsRow) {
   EXPECT_LE(widest_line(text), 80) << text;
   EXPECT_THAT(text, testing::ContainsRegex(name + "\n +\\(\\+- [0-9.]+%, median [0-9,]+\\)\n"));
   EXPECT_THAT(text, HasSubstr("before"));
+}
+
+TEST(Terminal, AWordThatIsTooWideForItsIndentationIsIndentedLess) {
+  EXPECT_EQ(cli::wrapped("one eighteen_character two", 20, 6, 6), "one\n  eighteen_character\n      two");
+}
+
+TEST(Terminal, AWrappedCommandHasTheSameWordsForAShell) {
+  const std::string command = "printf '%s|' first_event,second_event,third_event -- ./program";
+  const std::string lines = cli::wrapped_command(command, 24, 0);
+  EXPECT_LE(widest_line(lines), 24) << lines;
+  EXPECT_EQ(run({"/bin/sh", "-c", lines}).out, "first_event,second_event,third_event|--|./program|");
 }
 
 TEST(Terminal, APlanForPerfHasNoControlCharacter) {
