@@ -11,9 +11,9 @@ namespace {
 
 using catalog::LibpfmModifier;
 
-bool is_row_for(const LibpfmModifier& row, std::string_view key, const machine::Pmu& pmu) {
-  const catalog::LibpfmPmus all = catalog::builtin_libpfm_pmus();
-  return catalog::same_name(all.text(row.key), key) &&
+bool is_row_for(const catalog::LibpfmPmus& all, const LibpfmModifier& row, std::string_view key,
+                const machine::Pmu& pmu) {
+  return !key.empty() && all.strings[row.key] == catalog::fold(key[0]) && catalog::same_name(all.text(row.key), key) &&
          (row.models == 0 || catalog::lists_name(all.text(row.models), model_of(pmu))) &&
          (row.pmu == 0 || all.text(row.pmu) == kind_of(pmu)) && pmu.layout().find(all.text(row.field)) != nullptr;
 }
@@ -34,7 +34,7 @@ class Translator {
   Result<void> add(const Setting& setting) {
     bool for_other_events = false;
     for (const LibpfmModifier& row : all_.modifiers) {
-      if (!setting.modifier || !is_row_for(row, setting.word->key, pmu_)) continue;
+      if (!setting.modifier || !is_row_for(all_, row, setting.word->key, pmu_)) continue;
       for_other_events = true;
       if ((event_.config[0] & row.mask) != row.value) continue;
       translate(setting, row);
@@ -96,7 +96,7 @@ std::optional<std::uint64_t> uncore_modifier_value(std::string_view key, const E
   const catalog::LibpfmPmus all = catalog::builtin_libpfm_pmus();
   const auto field_of = [&](std::string_view modifier) -> std::optional<detail::Field> {
     for (const LibpfmModifier& row : all.modifiers) {
-      if (is_row_for(row, modifier, pmu) && (encoding.config[0] & row.mask) == row.value) {
+      if ((encoding.config[0] & row.mask) == row.value && is_row_for(all, row, modifier, pmu)) {
         return part_of(pmu, row.field, row.part);
       }
     }

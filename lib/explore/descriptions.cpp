@@ -18,7 +18,9 @@ std::pair<std::string_view, std::string_view> model_and_pmu(const catalog::Catal
 }
 
 /// A catalogue that was loaded at run time has no descriptions for the events that it copied from the built-in one.
-std::string_view description_of(const machine::PmuEvent& meaning) {
+}  // namespace
+
+std::string_view explore::description_of(const machine::PmuEvent& meaning) {
   const catalog::Catalog& own = meaning.pmu->catalog;
   const catalog::Catalog& builtin = catalog::builtin();
   if (&own == &builtin) return description_in(catalog::builtin_descriptions(), builtin, *meaning.entry);
@@ -33,11 +35,9 @@ std::string_view description_of(const machine::PmuEvent& meaning) {
   return "";
 }
 
-}  // namespace
-
 Result<std::vector<EventInfo>> search_events(const Machine& machine, const EventFilter& filter) {
   return os::catch_read_failure([&]() -> Result<std::vector<EventInfo>> {
-    return explore::list_matching(machine::System::of(machine), filter, description_of);
+    return explore::list_matching(machine::System::of(machine), filter, explore::description_of);
   });
 }
 

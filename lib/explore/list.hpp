@@ -16,6 +16,9 @@ namespace pmucat::explore {
 /// Gives the description of a table's event.
 using Describe = std::string_view (*)(const machine::PmuEvent&);
 
+/// The vendor's text for a table's row; empty if there is none. A program that calls this links the descriptions.
+[[nodiscard]] std::string_view description_of(const machine::PmuEvent& meaning);
+
 /// `describe` may be null. It is a parameter so that this file does not link the descriptions.
 Result<std::vector<EventInfo>> list_matching(const machine::System& system, const EventFilter& filter,
                                              Describe describe);

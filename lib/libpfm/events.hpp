@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -13,6 +14,7 @@
 #include "catalog/name.hpp"
 #include "lib/encode/modifier_table.hpp"
 #include "lib/machine/lazy.hpp"
+#include "lib/machine/pmu_event.hpp"
 #include "lib/machine/system.hpp"
 
 namespace pmucat::libpfm {
@@ -32,7 +34,7 @@ struct Event {
   std::uint64_t code = 0;
   bool precise = false;
   std::vector<Umask> umasks;
-  std::string example;  ///< The name with a umask if it needs one, in the form that takes the most modifiers
+  machine::PmuEvent example;               ///< Of a hardware event, the one of its names that takes the most modifiers
   std::vector<const char*> encoded_names;  ///< `Encoding::name` of the event and of each umask, where known
   using Modifiers = machine::Lazy<std::vector<const pmucat::encode::Modifier*>>;
   std::shared_ptr<Modifiers> modifiers = std::make_shared<Modifiers>();  ///< Filled by `modifiers_of`
@@ -82,8 +84,7 @@ class EventTable {
 
 /// The vendor's, the driver's and libpfm's names for one of the kernel's PMUs. If `family` is not empty, just the names
 /// under it, each as an event of its own.
-[[nodiscard]] std::vector<Event> hardware_events(const Machine& machine, const machine::Pmu& pmu,
-                                                 std::string_view family);
+[[nodiscard]] std::vector<Event> hardware_events(std::span<const machine::Pmu* const> pmus, std::string_view family);
 
 /// The kernel's generic events, under their constants and under perf's names.
 [[nodiscard]] std::vector<Event> generic_events();

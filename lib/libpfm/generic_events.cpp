@@ -18,8 +18,7 @@ Event generic_event(std::string_view name, machine::Generic generic, std::string
   return {.name = upper_case(name),
           .description = "the kernel's generic event " + std::string(name_of(generic)),
           .equivalent = std::move(equivalent),
-          .code = generic.config,
-          .example = std::string(name)};
+          .code = generic.config};
 }
 
 void add_plain_events(const encode::Constant& constant, std::vector<Event>& events) {
@@ -65,7 +64,7 @@ std::vector<Event> tracepoint_events(const machine::System& system) {
   for (const auto& [name, id] : *tracepoints) {
     const std::string_view subsystem = family_of(name);
     if (events.empty() || events.back().name != subsystem) {
-      events.push_back({.name = std::string(subsystem), .description = "tracepoints", .example = std::string(name)});
+      events.push_back({.name = std::string(subsystem), .description = "tracepoints"});
     }
     events.back().umasks.push_back({std::string(name.substr(subsystem.size() + 1)), "tracepoint", id});
   }

@@ -7,7 +7,6 @@
 #include "catalog/cpu.hpp"
 #include "lib/encode/emit.hpp"
 #include "lib/encode/modifiers.hpp"
-#include "lib/os/files.hpp"
 
 namespace pmucat::libpfm {
 namespace {
@@ -22,40 +21,34 @@ bool is_shown_for(const Modifier& modifier, int os) {
 
 bool takes_attr_modifier(const Pmu& pmu, const Modifier& modifier) {
   if (modifier.flag == syntax::hypervisor && pmu.levels == Levels::user_and_kernel) return false;
-  return pmu.kind != PmuKind::uncore || (modifier.flag & (pmucat::encode::levels | pmucat::encode::modes)) == 0;
+  return !pmu.refuses_exclusion || (modifier.flag & (pmucat::encode::levels | pmucat::encode::modes)) == 0;
 }
 
-std::optional<Encoding> try_encoding(const Pmu& pmu, const std::string& text) {
-  pmucat::encode::Encodings all;
-  const auto done = pmucat::encode::encode_string(pmu.system(), text, all);
-  if (!done && done.error().code == Code::system) throw os::ReadFailure(done.error());
-  return done ? std::optional(all.front()) : std::nullopt;
+/// Whether the modifier sets a field that the kernel honours on this event.
+bool has_effect(const Modifier& modifier, const machine::PmuEvent& event, const Encoding& plain) {
+  const bool for_uncore = modifier.effect == Effect::uncore_bit || modifier.effect == Effect::uncore_number;
+  if (for_uncore) return !plain.core && pmucat::encode::uncore_modifier_value(modifier.key, plain);
+  if (!pmucat::encode::modifier_value(modifier.key, plain)) return false;
+  const machine::NamedField* named = event.pmu->layout().find(modifier.field);
+  if (named == nullptr) return !pmucat::encode::is_pseudo_code(*event.pmu, plain.config[0]);
+  return pmucat::encode::why_no_effect(event, plain.source.fields, plain, *named) == nullptr;
 }
 
 std::vector<const Modifier*> find_modifiers(EventId id) {
   const Pmu& pmu = *id.pmu;
   const Event& event = id.event();
-  std::string text = (pmu.needs_prefix ? pmu.name + "::" : "") + event.example;
-  const bool has_fields = pmu.kind == PmuKind::core || pmu.kind == PmuKind::uncore;
-  std::optional<Encoding> plain = has_fields ? try_encoding(pmu, text) : std::nullopt;
-  // A FREQ_BAND event takes no modifier without its frequency.
-  if (has_fields && !plain) plain = try_encoding(pmu, text += ":ff=1");
-
+  const std::optional<Encoding> plain =
+      event.example.names_event() ? pmucat::encode::encoding_of(event.example) : std::nullopt;
   const EventSpelling* spelling = pmu.spelling_of(event.name);
   const Form* form = spelling != nullptr ? spelling->form : nullptr;
-  const auto takes_field = [&](const char* key) {
-    if (!plain || !pmucat::encode::modifier_value(key, *plain)) return false;
-    if (form != nullptr && lacks_modifier(pmu, *form, key)) return false;
-    // The kernel ignores a fixed counter's fields, and the extra registers of most events.
-    const bool may_be_ignored =
-        pmucat::encode::may_be_pseudo_event(*plain) || catalog::lists_name("ldlat fe_thres", key);
-    return !may_be_ignored || try_encoding(pmu, text + ':' + key + "=1").has_value();
+  const auto takes_field = [&](const Modifier& modifier) {
+    return plain && has_effect(modifier, event.example, *plain) &&
+           (form == nullptr || !lacks_modifier(pmu, *form, modifier.key));
   };
   std::vector<const Modifier*> taken;
   for (const Modifier& modifier : pmucat::encode::known_modifiers) {
     if (modifier.description[0] == '\0') continue;
-    if (sets_attr(modifier) ? takes_attr_modifier(pmu, modifier) : takes_field(modifier.key))
-      taken.push_back(&modifier);
+    if (sets_attr(modifier) ? takes_attr_modifier(pmu, modifier) : takes_field(modifier)) taken.push_back(&modifier);
   }
   return taken;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "lib/os/files.hpp"
 #include "lib/syntax/number.hpp"
@@ -21,15 +22,29 @@ void mark_precise(const EventSpelling& spelling, Event& event) {
 
 /// Makes the list start with one event for each of libpfm's.
 void put_libpfms_first(const Spellings& spellings, std::vector<Event>& events) {
-  std::set<std::string> listed;
-  for (const Event& event : events) listed.insert(event.name);
-  for (const auto& [written, spelling] : spellings) {
-    const std::string name = upper_case(written);
-    if (!listed.contains(name)) events.push_back({.name = name, .description = "not available", .example = name});
+  const auto others =
+      std::ranges::stable_partition(events, [&](const Event& event) { return spellings.contains(event.name); });
+  if (std::cmp_equal(others.begin() - events.begin(), spellings.size())) return;
+  std::set<std::string> missing;
+  for (const auto& [written, spelling] : spellings) missing.insert(upper_case(written));
+  for (const Event& event : events) missing.erase(event.name);
+  auto place = others.begin();
+  for (const std::string& name : missing) {
+    place =
+        events.insert(place, {.name = name, .description = "libpfm has this name, but it does not encode here"}) + 1;
   }
-  std::ranges::sort(events, {}, [&](const Event& event) {
-    return std::pair(!spellings.contains(event.name), std::string_view(event.name));
-  });
+}
+
+/// With no sysfs, the events that only the first instance has are on a PMU of their own.
+std::vector<const machine::Pmu*> kernel_pmus_of(const Pmu& pmu) {
+  const machine::Pmu* first = find_kernel_pmu(pmu.system(), pmu);
+  if (first == nullptr) return {};
+  std::vector<const machine::Pmu*> all{first};
+  if (first->core || !first->folder.empty()) return all;
+  for (const machine::Pmu& other : pmu.system().others()) {
+    if (&other != first && other.name == pmu.kernel_name) all.push_back(&other);
+  }
+  return all;
 }
 
 }  // namespace
@@ -39,13 +54,15 @@ const Machine& Pmu::machine() const {
 }
 
 std::vector<Event> Pmu::list_events() const {
-  if (kind == PmuKind::raw) return {{.name = "r0000", .description = "rHEX: an event by its config", .example = "r0"}};
+  if (kind == PmuKind::raw) return {{.name = "r0000", .description = "rHEX: an event by its config"}};
   if (kind == PmuKind::generic) return generic_events();
-  const machine::Pmu* pmu = find_kernel_pmu(system(), *this);
-  std::vector<Event> all;
-  if (pmu != nullptr) all = hardware_events(machine(), *pmu, own_names ? name : "");
+  std::vector<Event> all = hardware_events(kernel_pmus_of(*this), own_names ? name : "");
   for (Event& event : all) {
-    if (const EventSpelling* spelling = spelling_of(event.name)) mark_precise(*spelling, event);
+    const EventSpelling* spelling = spelling_of(event.name);
+    if (spelling == nullptr) continue;
+    mark_precise(*spelling, event);
+    // A second name of a whole event has that event's umasks.
+    if (const EventSpelling* same = spelling_of(spelling->equivalent)) mark_precise(*same, event);
   }
   if (!present) put_libpfms_first(spellings(), all);
   return all;
@@ -73,7 +90,10 @@ const EventTable& Pmu::tracepoints() const try {
   return no_events_;
 }
 
-int Pmu::event_count() const { return present ? events().size() + tracepoints().size() : count_spellings(spelled_as); }
+int Pmu::event_count() const {
+  if (present) return events().size() + tracepoints().size();
+  return first_.spelling_count_.get([this] { return count_spellings(spelled_as); });
+}
 
 const Event* Pmu::event_at(int place) const {
   if (place < events().size()) return &events()[place];

@@ -31,6 +31,7 @@ struct PmuFacts {
   PmuKind kind = PmuKind::core;
   bool present = false;
   Levels levels = Levels::all;
+  bool refuses_exclusion = false;  ///< The kernel opens no event of it that leaves out a level, the host or guests
   bool needs_prefix = false;       ///< Only its name before an event leads the encoder to it
   bool own_names = false;          ///< The tables have its events under its name
   bool passes_as_generic = false;  ///< Clients are not told that it is a core PMU
@@ -73,6 +74,7 @@ class Pmu : public PmuFacts {
   machine::Lazy<EventTable> events_;
   machine::Lazy<EventTable> tracepoints_;
   machine::Lazy<Spellings> spellings_;
+  machine::Lazy<int> spelling_count_;
   const EventTable no_events_{std::vector<Event>()};
 };
 
