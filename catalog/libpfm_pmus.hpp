@@ -24,6 +24,7 @@ struct LibpfmPmu {
   std::uint16_t fixed_counters;
   bool uncore;     ///< PFM_PMU_TYPE_UNCORE, not PFM_PMU_TYPE_CORE
   bool own_names;  ///< The tables have its events as `NAME.EVENT`, since `EVENT` may mean something else there
+  bool no_levels;  ///< A core PMU that cannot leave out a privilege level
 };
 
 /// What a modifier means on a PMU that is no core PMU. The first row that applies is taken.

@@ -33,6 +33,13 @@ std::vector<Term> terms_of(const LibpfmName& name, const Table& table) {
                         " in config and ", hex(left[1]), " in config1; add a correction"}));
 }
 
+/// Whether it is neither a synonym, nor an event that stands for its default umasks.
+bool is_own_name(const LibpfmName& name, std::span<const LibpfmName> all) {
+  return name.same == name.name && std::ranges::none_of(all, [&](const LibpfmName& other) {
+           return other.name != name.name && family_of(other.name) == name.name;
+         });
+}
+
 /// Merges libpfm's names into one table.
 class NameMerger {
  public:
@@ -57,6 +64,12 @@ class NameMerger {
       event.umask_excludes = name.excludes;
       event.unit = pmu["Unit"];
       if (!pmu["Scale"].empty()) event.scale = std::stod(std::string(pmu["Scale"]));
+      if (pmu.find("IsTable") != nullptr && is_own_name(name, names)) {
+        event.origin = catalog::Origin::vendor;
+        const detail::Field group = name.group.mask != 0 ? name.group : umask_;
+        const detail::Field excludes = catalog::parse_field(name.excludes).value_or(detail::Field{});
+        event.enumerated = excludes.word == group.word && (excludes.mask & group.mask) != 0;
+      }
       synonyms_[{prefix + name.same, name.config}].push_back({std::move(event), &name});
     }
   }

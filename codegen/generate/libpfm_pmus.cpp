@@ -50,11 +50,12 @@ class LibpfmPmuWriter {
     NumberRange instances = parse_range(pmu["Instances"]);
     for (const std::string_view run : split(pmu["Numbers"])) {
       const NumberRange numbers = parse_range(run);
-      pmus_.push_back(braced({offset_of(with_instance(pmu["Libpfm"], "")), offset_of(models),
-                              offset_of(with_instance(pmu["Pmu"], "")), offset_of(pmu["Ids"]), hex(numbers.first),
-                              hex(instances.first), hex(instances.count == 0 ? 0 : numbers.count),
-                              number_or(pmu["Counters"], 0), number_or(pmu["FixedCounters"], 0),
-                              pmu["Type"] == "uncore" ? "true" : "false", pmu["OwnNames"].empty() ? "false" : "true"}));
+      pmus_.push_back(
+          braced({offset_of(with_instance(pmu["Libpfm"], "")), offset_of(models),
+                  offset_of(with_instance(pmu["Pmu"], "")), offset_of(pmu["Ids"]), hex(numbers.first),
+                  hex(instances.first), hex(instances.count == 0 ? 0 : numbers.count), number_or(pmu["Counters"], 0),
+                  number_or(pmu["FixedCounters"], 0), pmu["Type"] == "uncore" ? "true" : "false",
+                  pmu["OwnNames"].empty() ? "false" : "true", pmu["NoLevels"].empty() ? "false" : "true"}));
       instances.first += numbers.count;
     }
   }

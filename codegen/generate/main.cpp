@@ -85,8 +85,9 @@ void add_extra_files(std::vector<Model>& models, const Options& options, const R
 /// Linux's models are listed even if their tables are not wanted, since the rules go by their names.
 std::vector<Listing> list_models(const Options& options, const Rules& rules, const Warn& warn) {
   std::vector<Listing> listings;
-  const std::string drivers = options.data + "/drivers";
-  if (is_folder(drivers)) overlay(listings, list_source(drivers, rules));
+  for (const std::string& tree : {options.data + "/drivers", options.data + "/libpfm/models"}) {
+    if (is_folder(tree)) overlay(listings, list_source(tree, rules));
+  }
   overlay(listings, list_source(options.data + "/linux", rules));
   if (!options.linux_tables) {
     if (!options.descriptions.empty())

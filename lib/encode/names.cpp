@@ -45,7 +45,9 @@ const catalog::Name* find_name(const catalog::Catalog& catalog, syntax::Words wo
 
 bool is_vendors(const catalog::Catalog& catalog, const catalog::Name& name) {
   return std::ranges::any_of(catalog.entries_of(name), [&](catalog::Entry entry) {
-    return catalog.traits_of(entry).origin == catalog::Origin::vendor;
+    // The table of a model that only libpfm knows has libpfm's names.
+    return catalog.traits_of(entry).origin == catalog::Origin::vendor &&
+           !catalog.text(catalog.models[catalog.tables[entry.table].model].source).starts_with("libpfm");
   });
 }
 

@@ -24,7 +24,7 @@ struct Answer {
 
   /// Whether the event's PMU can leave out privilege levels and guests. Uncore, RAPL and msr PMUs refuse to.
   [[nodiscard]] bool has_levels() const {
-    return (encoding->core || encoding->type.value_or(PERF_TYPE_MAX) < PERF_TYPE_MAX);
+    return !id.pmu->refuses_exclusion && (encoding->core || encoding->type.value_or(PERF_TYPE_MAX) < PERF_TYPE_MAX);
   }
 };
 

@@ -29,11 +29,14 @@ std::uint64_t value_in(const Answer& answer, std::string_view key, int os) {
 
 std::string in_libpfms_words(const Answer& answer, const Reading& reading, int os) {
   const Encoding& encoding = *answer.encoding;
-  std::string name = (answer.id.pmu->name + "::").append(reading.event->name);
+  std::string name =
+      (answer.id.pmu->name + "::").append(reading.synonym.empty() ? reading.event->name : reading.synonym);
   const auto add = [&](std::string_view key, std::uint64_t value) {
     name.append(":").append(key).append("=").append(std::to_string(value));
   };
-  for (const Spelling* umask : reading.umasks) name.append(":").append(umask->name);
+  for (const Spelling* umask : reading.umasks) {
+    if (reading.synonym.empty()) name.append(":").append(umask->name);
+  }
   for (const std::string_view number : reading.numbers) {
     const auto value = syntax::parse_number(number, {});
     name.append(":").append(value ? syntax::hex(*value) : std::string(number));

@@ -58,7 +58,7 @@ std::string_view usual_model(const LibpfmPmu& row) {
 
 void add_instances(const LibpfmPmu& row, std::string_view model, std::vector<PmuFacts>& all) {
   if (model.empty()) return;
-  const Levels levels = row.uncore ? Levels::none : levels_of(model);
+  const Levels levels = row.uncore || row.no_levels ? Levels::none : levels_of(model);
   for (int i = 0; i < std::max<int>(row.instances, 1); ++i) {
     const std::string instance = row.instances != 0 ? std::to_string(row.first_instance + i) : "";
     const std::string kernel_name = std::string(text_of(row.pmu)) + instance;
@@ -68,6 +68,7 @@ void add_instances(const LibpfmPmu& row, std::string_view model, std::vector<Pmu
                    .description = std::string(model) + (kernel_name.empty() ? "" : ' ' + kernel_name),
                    .kind = row.uncore ? PmuKind::uncore : PmuKind::core,
                    .levels = levels,
+                   .refuses_exclusion = row.uncore || row.no_levels,
                    .needs_prefix = !kernel_name.empty() || row.own_names,
                    .own_names = row.own_names,
                    .general_counters = row.general_counters,

@@ -62,7 +62,9 @@ std::optional<Reading> read_as_libpfm(const Answer& answer, Synonyms synonyms) {
 
   const Pmu& pmu = *answer.id.pmu;
   Reading reading{.event = pmu.spelling_of(written.chain.front().key)};
+  const EventSpelling* const named = reading.event;
   while (reading.event != nullptr && !reading.event->equivalent.empty()) {
+    if (reading.event != named) reading.synonym = named->equivalent;
     const std::string_view equivalent = reading.event->equivalent;
     reading.event = pmu.spelling_of(family_of(equivalent));
     if (reading.event != nullptr) add_umasks(equivalent.substr(family_of(equivalent).size()), synonyms, reading);

@@ -14,6 +14,8 @@ struct Reading {
   boost::container::small_vector<std::string_view, 2> numbers;  ///< Written in a umask's place
   boost::container::small_vector<syntax::Word, 16> modifiers;   ///< As written
   const Form* form = nullptr;
+  /// libpfm follows only the first of a chain of synonyms. Then this is what it writes for the event and its umasks.
+  std::string_view synonym;
 };
 
 /// Whether a umask that libpfm defines by others is replaced by those.

@@ -84,10 +84,18 @@ bool sets_reserved_bits(const Answer& answer, std::string_view number) {
   return std::bit_width(extra) > std::bit_width(used);
 }
 
+/// The vendor's `REQ_OPC` matches opcode 0 until one is added to its umask. libpfm has `REQ_OPC_RDINV` and the like.
+bool lacks_opcode(const Answer& answer) {
+  const std::string_view name = answer.encoding->name;
+  const EventSpelling* event = name.ends_with("_opc") ? answer.id.pmu->spelling_of(family_of(name)) : nullptr;
+  if (event == nullptr || answer.question.text.find('/') != std::string_view::npos) return false;
+  return event->find_umask(name.substr(name.find('.') + 1)) == nullptr;
+}
+
 /// For what libpfm refuses of its own events because it would not count what the string says.
 int status_in_libpfm(const Answer& answer) {
   const std::optional<Reading> reading = read_as_libpfm(answer, Synonyms::replace);
-  if (!reading) return PFM_SUCCESS;
+  if (!reading) return lacks_opcode(answer) ? PFM_ERR_ATTR : PFM_SUCCESS;
   if (!reading->numbers.empty()) {
     if (reading->numbers.size() + reading->umasks.size() > 1) return PFM_ERR_ATTR;
     if (sets_reserved_bits(answer, reading->numbers.front())) return PFM_ERR_ATTR;
@@ -171,8 +179,7 @@ int status_of(const Error& error, std::string_view text, EventId id) {
 
 int status_of_modifiers(const Answer& answer) {
   const Encoding& encoding = *answer.encoding;
-  // The kernel refuses to leave anything out on an uncore PMU.
-  if (answer.id.pmu->kind == PmuKind::uncore &&
+  if (answer.id.pmu->refuses_exclusion &&
       (encoding.exclude_user || encoding.exclude_kernel || encoding.exclude_host || encoding.exclude_guest)) {
     return PFM_ERR_ATTR;
   }

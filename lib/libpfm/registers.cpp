@@ -24,10 +24,10 @@ std::uint64_t control_bits(const Answer& answer, std::optional<catalog::Arch> ar
   const Pmu& pmu = *answer.id.pmu;
   if (pmu.kind == PmuKind::core && arch == catalog::Arch::x86)
     return x86_core_bits(encoding, pmu.levels == Levels::all);
-  if (pmu.kind == PmuKind::core && arch == catalog::Arch::arm64) return arm_core_bits(encoding);
+  if (has_level_bits(pmu) && arch == catalog::Arch::arm64) return arm_core_bits(encoding);
   if (pmu.kind != PmuKind::uncore) return 0;
   // libpfm enables only the uncore counters whose register is laid out like a core's.
-  const bool like_core = encoding.source.pmu->layout().find("cmask") != nullptr || encoding.pmu == "amd_l3";
+  const bool like_core = encoding.source.pmu->layout().find("cmask") != nullptr || encoding.pmu.starts_with("amd_");
   return like_core ? x86_interrupt_and_enable : 0;
 }
 
@@ -47,7 +47,8 @@ bool needs_perf_event(const Answer& answer, std::optional<catalog::Arch> arch) {
 
 bool has_level_bits(const Pmu& pmu) {
   const std::optional<catalog::Arch> arch = pmu.system().arch();
-  return pmu.kind == PmuKind::core && (arch == catalog::Arch::x86 || arch == catalog::Arch::arm64);
+  return pmu.kind == PmuKind::core && !pmu.refuses_exclusion &&
+         (arch == catalog::Arch::x86 || arch == catalog::Arch::arm64);
 }
 
 Registers registers_of(const Answer& answer) {

@@ -86,7 +86,7 @@ std::vector<PmuFacts> System::builtin_pmus(bool core) const {
 std::vector<const catalog::Table*> System::core_tables(std::size_t index) const {
   const std::string& pmu = folders().cores[index];
   // Arm's driver names the PMU after the firmware's description of the core, as in armv9_cortex_x2.
-  const bool standard_arm = pmu.starts_with("armv");
+  const bool standard_arm = pmu.starts_with("armv") && !pmu.starts_with("armv7");
   const auto tables_in = [&](const catalog::Model* model) {
     std::vector<const catalog::Table*> tables;
     if (model == nullptr) return tables;

@@ -48,6 +48,18 @@ std::string x86_id_of(std::string_view vendor, unsigned family, unsigned model, 
   return std::string(vendor) + numbers.data();
 }
 
+/// A 32-bit kernel has no MIDR in sysfs, so this puts the first CPU's together from its parts.
+std::string arm32_id(std::string_view cpuinfo) {
+  std::uint64_t midr = 0xf'0000;
+  for (const auto& [key, shift] :
+       {std::pair{"CPU implementer", 24}, {"CPU variant", 20}, {"CPU part", 4}, {"CPU revision", 0}}) {
+    const auto part = syntax::parse_number(value_of(cpuinfo, key), {});
+    if (!part) return "";
+    midr |= *part << shift;
+  }
+  return syntax::hex(midr);
+}
+
 /// The header of a perf.data has the family, model and stepping in decimal: "GenuineIntel,6,85,4".
 std::string perf_data_id(std::string_view text) {
   const std::vector<std::string_view> parts = syntax::split(text, ", ");
@@ -104,6 +116,7 @@ std::string arm64_id(const std::string& sysfs, std::string_view cpus) {
 std::string cpuinfo_id(std::string_view cpuinfo) {
   const auto pvr = syntax::split(between(value_of(cpuinfo, "revision"), "(pvr ", ")"));
   if (pvr.size() == 2) return std::string("0x").append(pvr[0]).append(pvr[1]);
+  if (value_of(cpuinfo, "CPU architecture") == "7") return arm32_id(cpuinfo);
   std::string id(value_of(cpuinfo, "mvendorid"));
   if (id.empty()) return id;
   return id.append("-").append(value_of(cpuinfo, "marchid")).append("-").append(value_of(cpuinfo, "mimpid"));

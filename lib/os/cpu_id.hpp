@@ -17,7 +17,7 @@ namespace pmucat::os {
 /// The MIDR of the first CPU of a list such as "4-7" that the sysfs tree shows.
 [[nodiscard]] std::string arm64_id(const std::string& sysfs, std::string_view cpus);
 
-/// From /proc/cpuinfo: POWER's PVR, or RISC-V's vendor, architecture and implementation.
+/// From /proc/cpuinfo: POWER's PVR, 32-bit Arm's MIDR, or RISC-V's vendor, architecture and implementation.
 [[nodiscard]] std::string cpuinfo_id(std::string_view cpuinfo);
 
 /// From /proc/sysinfo and /proc/service_levels: "IBM,3931,704,A01,3.7,002f".

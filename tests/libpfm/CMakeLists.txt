@@ -1,5 +1,5 @@
 if(NOT TARGET pmucat_libpfm OR NOT PMUCAT_LIBPFM_LIBRARY)
-  pmucat_test(libpfm names.cpp)
+  pmucat_test(libpfm models.cpp names.cpp)
   return()
 endif()
 
@@ -10,7 +10,7 @@ target_link_libraries(libpfm_client PRIVATE ${PMUCAT_LIBPFM_LIBRARY})
 # Under the sanitizers, our library needs the C++ half of their runtime from the program.
 set_target_properties(libpfm_client PROPERTIES SKIP_BUILD_RPATH ON LINKER_LANGUAGE CXX)
 
-pmucat_test(libpfm calls.cpp full_names.cpp names.cpp papi.cpp side_by_side.cpp this_host.cpp)
+pmucat_test(libpfm calls.cpp full_names.cpp models.cpp names.cpp papi.cpp side_by_side.cpp this_host.cpp)
 set(programs libpfm_test)
 
 # The sanitizers have an allocator of their own, and do not run under qemu.

@@ -2,6 +2,8 @@
  *   ?present   a line for each PMU that is present: its name, number and type, and its first event with a umask
  *   ?NUMBER    the PMU's name, number and type
  *   ??NUMBER   a line for each of its events: the name, the umasks, then each modifier with a `=`
+ *   =OS EVENT  its fstr for the pfm_os_t with this number
+ *   !OS EVENT  what it encodes to for that one alone
  *   EVENT      what it encodes to for perf_event, then after a `|` the registers */
 #include <fcntl.h>
 #include <perfmon/pfmlib_perf_event.h>
@@ -84,6 +86,28 @@ static void print_encoding(const char* text) {
   putchar('\n');
 }
 
+static void print_for_os(pfm_os_t os, const char* text, int as_name) {
+  char* name = NULL;
+  uint64_t codes[8] = {0};
+  struct perf_event_attr attr = {.size = sizeof attr};
+  pfm_pmu_encode_arg_t for_none = {.codes = codes, .count = 8, .fstr = as_name ? &name : NULL};
+  pfm_perf_encode_arg_t for_perf = {.attr = &attr, .fstr = for_none.fstr};
+  void* argument = os == PFM_OS_NONE ? (void*)&for_none : (void*)&for_perf;
+  const int status = pfm_get_os_event_encoding(text, PFM_PLM0 | PFM_PLM3, os, argument);
+  if (status != PFM_SUCCESS) {
+    printf("refused %d\n", status);
+  } else if (as_name) {
+    puts(name != NULL ? name : "refused");
+  } else if (os == PFM_OS_NONE) {
+    printf("%" PRIx64 " %" PRIx64 " %" PRIx64 "\n", codes[0], codes[1], codes[2]);
+  } else {
+    printf("%" PRIx64 " %" PRIx64 " type=%u precise=%d exclude=%d%d%d%d%d\n", attr.config, attr.config1, attr.type,
+           attr.precise_ip, attr.exclude_user, attr.exclude_kernel, attr.exclude_hv, attr.exclude_host,
+           attr.exclude_guest);
+  }
+  free(name);
+}
+
 int main(void) {
   if (pfm_initialize() != PFM_SUCCESS) return 1;
   for (char line[1024]; fgets(line, sizeof line, stdin) != NULL;) {
@@ -95,6 +119,8 @@ int main(void) {
     } else if (line[0] == '?') {
       const pfm_pmu_info_t pmu = pmu_numbered(line + 1);
       printf("%s %d %d\n", pmu.name, pmu.pmu, pmu.type);
+    } else if ((line[0] == '=' || line[0] == '!') && strlen(line) > 3) {
+      print_for_os((pfm_os_t)(line[1] - '0'), line + 3, line[0] == '=');
     } else {
       print_encoding(line);
     }

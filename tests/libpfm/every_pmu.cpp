@@ -196,8 +196,8 @@ class EveryPmu : public testing::TestWithParam<PmuEntry> {
   }
 
   [[nodiscard]] bool differs(const std::string& text) const {
-    // libpfm's registers are wrong for Arm's cores and AMD's L3: see docs/libpfm.md.
-    const bool with_registers = !(entry["Arch"] == "arm64" && core) && entry["Pmu"] != "amd_l3";
+    // libpfm's registers are wrong for Arm's cores and AMD's uncore: see docs/libpfm.md.
+    const bool with_registers = !(entry["Arch"] == "arm64" && core) && !entry["Pmu"].starts_with("amd_");
     return with_registers ? got.at(text) != expected.at(text) : attr_in(got.at(text)) != attr_in(expected.at(text));
   }
 
@@ -236,9 +236,10 @@ class EveryPmu : public testing::TestWithParam<PmuEntry> {
     // A fixed counter, which has the event code 0 on x86, has no such fields.
     const bool fixed_counter =
         core && entry["Arch"] == "x86" && (std::stoull(got.at(drawn.name), nullptr, 16) & 0xff) == 0;
-    // libpfm gives some uncore PMUs privilege levels, and the kernel then refuses their events.
-    const bool uncore_level = !core && std::string("ukhm").find(drawn.modifier[1]) != std::string::npos;
-    if (!(fixed_counter && is_refusal(got.at(text))) && !uncore_level) report(text);
+    // libpfm takes privilege levels on some PMUs that have none. It drops them, or the kernel refuses the event.
+    const bool no_such_level =
+        (!core || !entry["NoLevels"].empty()) && std::string("ukhm").find(drawn.modifier[1]) != std::string::npos;
+    if (!(fixed_counter && is_refusal(got.at(text))) && !no_such_level) report(text);
   }
 
   void check_combination(const Combination& drawn, const std::set<std::string>& vendors) const {
@@ -270,7 +271,7 @@ class EveryPmu : public testing::TestWithParam<PmuEntry> {
   const Strings numbers = expanded(entry["Numbers"]);
   const std::string pmu = with_instance(entry["Libpfm"], instances[0]);
   const Strings differences = listed_differences(entry["Cpu"].empty() ? pmu : pmu + '@' + entry.model());
-  DescribedMachine libpfm{Side::libpfm, entry["Arch"],
+  DescribedMachine libpfm{Side::libpfm, entry["Build"].empty() ? entry["Arch"] : entry["Build"],
                           entry["Cpu"].starts_with("Genuine") ? entry["Cpu"] : "GenuineIntel-6-55"};
   /// No table has this CPU, so that ours uses the forced model's own layouts.
   DescribedMachine ours{Side::ours, entry["Arch"], "GenuineIntel-6-FE"};
@@ -298,6 +299,48 @@ TEST_P(EveryPmu, ListsAndEncodesAsLibpfmDoes) {
   for (const WithModifier& drawn : with_modifiers) check_modifier(drawn);
   const std::set<std::string> vendors = combinations.empty() ? std::set<std::string>() : vendor_names();
   for (const Combination& drawn : combinations) check_combination(drawn, vendors);
+}
+
+/// "skx::A:B:u=1" gives "A:B".
+std::string name_in(const std::string& text) {
+  const std::string name = text.substr(text.find("::") + 2);
+  const std::size_t equals = name.find('=');
+  return equals == std::string::npos ? name : name.substr(0, name.rfind(':', equals));
+}
+
+TEST_P(EveryPmu, WritesAndTakesBackLibpfmsFullNames) {
+  describe(libpfm, Side::libpfm);
+  describe(ours, Side::ours);
+  Strings questions;
+  for (const std::string& name : names_in(events_in(libpfm.ask({"??" + numbers[0]})))) {
+    for (const char* os : {"=0 ", "=1 ", "=2 "}) questions.push_back(os + pmu + "::" + name);
+  }
+  const Strings full_names = libpfm.ask(questions);
+  // For each name: our fstr, the name's bits, and the bits of libpfm's fstr.
+  Strings lines;
+  for (std::size_t i = 0; i < questions.size(); ++i) {
+    if (is_refusal(full_names.at(i))) continue;
+    const std::string for_bits = '!' + questions[i].substr(1, 2);
+    lines.insert(lines.end(), {questions[i], for_bits + questions[i].substr(3), for_bits + full_names[i]});
+  }
+  const Strings answers = ours.ask(lines);
+  const Machine tools = Machine::open({.cpu = entry.model()}).value();
+  std::map<std::string, int> counts;
+  for (std::size_t i = 0; i < lines.size(); i += 3) {
+    const std::string name = lines[i].substr(3);
+    const std::string full_name = lines[i + 2].substr(3);
+    const auto own = tools.encode_all(name);
+    const auto again = tools.encode_all(full_name);
+    const bool refused = is_refusal(answers.at(i + 2));
+    const bool same_bits = !refused && answers[i + 1] == answers[i + 2];
+    ++counts[refused ? "refused" : same_bits ? "same_bits" : "other_bits"];
+    counts["written_alike"] += answers[i] == full_name ? 1 : 0;
+    if (is_explained(name_in(name)) || is_explained(name_in(full_name))) continue;
+    EXPECT_EQ(answers[i], full_name);
+    EXPECT_TRUE(same_bits) << full_name << " gives " << answers[i + 2] << ", and " << name << ' ' << answers[i + 1];
+    EXPECT_TRUE(own && again && own->front().config == again->front().config) << full_name << " in the tools";
+  }
+  for (const auto& [key, count] : counts) RecordProperty(key, count);
 }
 
 INSTANTIATE_TEST_SUITE_P(Newest, EveryPmu, testing::ValuesIn(pmu_entries()), [](const auto& test) {

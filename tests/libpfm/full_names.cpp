@@ -2,8 +2,11 @@
 #include <gmock/gmock.h>
 #include <linux/perf_event.h>
 #include <perfmon/pfmlib_perf_event.h>
+#include <pmucat/machine.hpp>
 
 #include <cstring>
+
+#include "tests/libpfm/json_objects.hpp"
 
 namespace pmucat::test {
 namespace {
@@ -21,7 +24,10 @@ class FullNames : public testing::Test {
     setenv("LIBPFM_FORCE_PMU", forced, 1);
     ASSERT_EQ(pfm_initialize(), PFM_SUCCESS);
   }
-  void TearDown() override { unsetenv("LIBPFM_FORCE_PMU"); }
+  void TearDown() override {
+    unsetenv("LIBPFM_FORCE_PMU");
+    unsetenv("LIBPFM_ENCODE_INACTIVE");
+  }
 
   static Encoded encode(const std::string& text, pfm_os_t os = PFM_OS_NONE) {
     char* name = nullptr;
@@ -36,6 +42,20 @@ class FullNames : public testing::Test {
     encoded.bits.append(reinterpret_cast<const char*>(codes.data()), sizeof codes);
     encoded.bits.append(reinterpret_cast<const char*>(&attr), sizeof attr);
     return encoded;
+  }
+
+  /// `machine` stands for the tools.
+  static void expect_round_trip(const Machine& machine, const std::string& name) {
+    const auto own = machine.encode_all(name);
+    for (const pfm_os_t os : {PFM_OS_NONE, PFM_OS_PERF_EVENT, PFM_OS_PERF_EVENT_EXT}) {
+      const Encoded first = encode(name, os);
+      if (first.status != PFM_SUCCESS) continue;
+      const Encoded again = encode(first.name, os);
+      EXPECT_TRUE(again.status == PFM_SUCCESS && again.bits == first.bits) << name << " as " << first.name;
+      const auto in_tools = machine.encode_all(first.name);
+      EXPECT_TRUE(in_tools && (!own || in_tools->front().config == own->front().config))
+          << first.name << " in the tools";
+    }
   }
 
   static pfm_pmu_info_t pmu_named(std::string_view name) {
@@ -83,22 +103,30 @@ TEST_F(FullNames, KeepWhatLibpfmLoses) {
       "spr::UOPS_ISSUED:ANY:e=0:i=0:c=0:intx=0:intxcp=0:u=1:k=1:freq=3:excl=0:mg=0:mh=1:hw_smpl=0:cpu=1:pinned=1");
 }
 
-TEST_F(FullNames, AreTakenBackWithTheSameBits) {
-  for (const char* pmu : {"spr", "amd64_fam19h_zen4", "arm_n1", "snbep_unc_cbo0", "perf"}) {
-    start(pmu == std::string("perf") ? "spr" : pmu);
-    int encoded = 0;
-    for (const std::string& name : names_of(pmu_named(pmu))) {
-      // This host's tracepoints are in lower case.
-      if (name.starts_with("perf::") && std::isupper(name.back()) == 0) continue;
-      for (const pfm_os_t os : {PFM_OS_NONE, PFM_OS_PERF_EVENT, PFM_OS_PERF_EVENT_EXT}) {
-        const Encoded first = encode(name, os);
-        if (first.status != PFM_SUCCESS) continue;
-        const Encoded again = encode(first.name, os);
-        EXPECT_TRUE(again.status == PFM_SUCCESS && again.bits == first.bits) << name << " as " << first.name;
-        ++encoded;
-      }
+TEST_F(FullNames, OfEveryNameAreTakenBackWithTheSameBits) {
+  setenv("LIBPFM_ENCODE_INACTIVE", "1", 1);
+  int count = 0;
+  for (const JsonObject& entry : read_json_objects(SOURCE_FOLDER "/data/libpfm/pmus.json")) {
+    const std::string models = entry.contains("Model") ? entry.at("Model") : "skylakex";
+    const std::string model = models.substr(0, models.find(' '));
+    start(model.c_str());
+    const Machine machine = Machine::open({.cpu = model}).value();
+    pfm_pmu_info_t pmu{};
+    ASSERT_EQ(pfm_get_pmu_info(static_cast<pfm_pmu_t>(std::stoi(entry.at("Numbers"))), &pmu), PFM_SUCCESS);
+    for (const std::string& name : names_of(pmu)) {
+      if (++count % (SANITIZED ? 50 : 1) == 0) expect_round_trip(machine, name);
     }
-    EXPECT_GT(encoded, 50) << pmu;
+  }
+  EXPECT_GT(count, 40'000);
+}
+
+TEST_F(FullNames, OfGenericEventsAreTakenBackWithTheSameBits) {
+  start("spr");
+  const Machine machine = Machine::open({.cpu = "sapphirerapids"}).value();
+  for (const std::string& name : names_of(pmu_named("perf"))) {
+    // This host's tracepoints are in lower case.
+    if (std::ranges::none_of(name.substr(6), [](char c) { return std::islower(c) != 0; }))
+      expect_round_trip(machine, name);
   }
 }
 
@@ -120,6 +148,7 @@ TEST_F(FullNames, ComeWithLibpfmsMetadata) {
   const pfm_pmu_info_t absent = pmu_named("slm");
   EXPECT_FALSE(absent.is_present);
   EXPECT_THAT(names_of(absent), testing::Contains("slm::NO_ALLOC_CYCLES:ANY"));
+  EXPECT_THAT(event.desc, testing::StartsWith("with its default umask ANY: "));
   start("ix86arch");
   EXPECT_THAT(encode("UNHALTED_CORE_CYCLES").name, testing::StartsWith("ix86arch::UNHALTED_CORE_CYCLES:k=1:u=1"));
 }

@@ -93,6 +93,11 @@ TEST(LibpfmUmasks, PutANumberWhereTheFamilyHasItsUmasks) {
                                              {"UNHALTED_CORE_CYCLES:0x1", "4:0x13c"}});
 }
 
+TEST(LibpfmUmasks, TakeAnOpcodeOnlyBesideItsQueue) {
+  expect_encodings(model("skylakex"), {{"skx_unc_cha0::UNC_C_TOR_INSERTS:IPQ:OPC0_RFO", "conflict"}});
+  EXPECT_TRUE(model("skylakex").encode("skx_unc_cha0::UNC_C_TOR_INSERTS:IA_MISS:OPC0_RFO"));
+}
+
 TEST(LibpfmModifiers, MayTurnOffABitThatThePmuLacks) {
   expect_encodings(model("icelake"),
                    {{"UOPS_ISSUED:ANY:t=0:intx=0", "4:0x10e"}, {"UOPS_ISSUED:ANY:t=1", "unknown_term"}});

@@ -55,8 +55,11 @@ Strings ask_here(Side side, const Strings& lines, Strings settings) {
 }
 
 DescribedMachine::DescribedMachine(Side side, const std::string& arch, const std::string& cpu) {
-  const std::map<std::string, std::string> emulators = {
-      {"x86", "qemu-x86_64"}, {"arm64", "qemu-aarch64"}, {"powerpc", "qemu-ppc64le"}, {"s390", "qemu-s390x"}};
+  const std::map<std::string, std::string> emulators = {{"x86", "qemu-x86_64"},
+                                                        {"arm", "qemu-arm"},
+                                                        {"arm64", "qemu-aarch64"},
+                                                        {"powerpc", "qemu-ppc64le"},
+                                                        {"s390", "qemu-s390x"}};
   const std::string built_for = side == Side::ours ? "x86" : arch;
   const std::filesystem::path root = std::filesystem::current_path() / newest_folder() / built_for;
   for (const char* name : {"client", "lib", "lib64", "usr"})

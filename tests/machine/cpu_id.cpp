@@ -20,6 +20,12 @@ TEST(CpuId, ComesFromCpuinfoOnPowerAndRiscV) {
   EXPECT_EQ(os::cpuinfo_id("processor : 0\n"), "");
 }
 
+TEST(CpuId, ComesFromCpuinfoOn32BitArm) {
+  EXPECT_EQ(os::cpuinfo_id("CPU implementer\t: 0x41\nCPU architecture: 7\nCPU variant\t: 0x2\nCPU part\t: 0xc09\n"
+                           "CPU revision\t: 10\n"),
+            "0x412fc09a");
+}
+
 TEST(CpuId, ComesFromSysinfoOnS390) {
   constexpr std::string_view sysinfo =
       "Manufacturer:         IBM\nType:                 3931\nModel:                704              A01\nModel "

@@ -11,6 +11,7 @@ PACKAGES = ["libpfm4", "libpfm4-dev", "libc6", "libc6-dev", "linux-libc-dev"]
 ARCHITECTURES = {
     "amd64": ("x86_64-linux-gnu", "qemu-x86_64"),
     "arm64": ("aarch64-linux-gnu", "qemu-aarch64"),
+    "armhf": ("arm-linux-gnueabihf", "qemu-arm"),
     "ppc64el": ("powerpc64le-linux-gnu", "qemu-ppc64le"),
     "s390x": ("s390x-linux-gnu", "qemu-s390x"),
 }

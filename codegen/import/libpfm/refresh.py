@@ -19,12 +19,13 @@ from rows import Family, Row, UncoreFamily
 from spellings import Spellings
 
 DATA = HERE.parents[2] / "data"
-DEBIAN_ARCHITECTURES = {"x86": "amd64", "arm64": "arm64", "powerpc": "ppc64el", "s390": "s390x"}
+DEBIAN_ARCHITECTURES = {"x86": "amd64", "arm": "armhf", "arm64": "arm64", "powerpc": "ppc64el", "s390": "s390x"}
 MOST_INSTANCES = 64
 
 
-def start(root: Path, entry: Record) -> Libpfm:
+def start(roots: dict[str, Path], entry: Record) -> Libpfm:
     """libpfm on a machine that has the PMU of this entry of pmus.json."""
+    root = roots[entry.get("Build", entry["Arch"])]
     folder = entry.get("Asks") or entry.get("Pmu") or ("cpum_cf" if entry["Arch"] == "s390" else "cpu")
     files = {}
     for name in {folder.replace("#", str(instance)) for instance in range(MOST_INSTANCES)}:
@@ -103,7 +104,7 @@ def refresh_spellings(roots: dict[str, Path], entries: list[Record]) -> None:
     spellings = Spellings()
     # The generic events have `h` on every CPU but Intel's.
     for entry in [*entries, {"Libpfm": "perf", "Arch": "x86", "Cpu": "AuthenticAMD-25-11"}]:
-        with start(roots[entry["Arch"]], entry) as libpfm:
+        with start(roots, entry) as libpfm:
             spellings.add(libpfm, instances_of(libpfm, dict(entry))[0], entry["Libpfm"].removesuffix("#"))
     (DATA / "libpfm/spellings.txt").write_text(spellings.text())
 
@@ -114,7 +115,7 @@ def refresh(folder: Path) -> None:
     roots = {arch: make_root(folder, debian) for arch, debian in DEBIAN_ARCHITECTURES.items()}
     events = {}
     for entry in entries:
-        with start(roots[entry["Arch"]], entry) as libpfm:
+        with start(roots, entry) as libpfm:
             found = rows_of(libpfm, entry)
         if not any(found.values()):
             raise RuntimeError(f"libpfm has no events for {entry}")

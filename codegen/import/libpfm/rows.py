@@ -66,7 +66,8 @@ class Family:
         for start in starts[1:]:
             upper = masks[-1] & -start
             masks[-1:] = [masks[-1] ^ upper, upper]
-        if 0 in masks:  # A default of 0 does not show where its group starts.
+        # A default of 0 does not show where its group starts, and neither does a group that has no default.
+        if 0 in masks or (masks == [UMASK_FIELD] and any(self.kind_of(u) for u in self.alone)):
             return self.groups_by_kind()
         return {u: next((mask for mask in masks if mask & u.code * lowest_bit(place)), masks[0]) for u in self.alone}
 

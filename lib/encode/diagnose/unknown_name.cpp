@@ -192,7 +192,7 @@ struct Search {
     const auto is_libpfms = [&](catalog::Entry entry) {
       return builtin.traits_of(entry).origin == catalog::Origin::libpfm;
     };
-    const bool libpfm_only = std::ranges::all_of(builtin.entries_of(*row), is_libpfms);
+    const bool libpfm_only = !is_vendors(builtin, *row);
     for (const catalog::Entry entry : builtin.entries_of(*row)) {
       if (is_libpfms(entry) && !libpfm_only) continue;
       add_once(models, builtin.text(builtin.models[builtin.tables[entry.table].model].name));

@@ -35,12 +35,14 @@ const catalog::Name* event_without_umasks(const Pmu& pmu, std::string_view famil
   return part && detail::extract(umask_field(pmu), part->config) == 0 ? itself : nullptr;
 }
 
-/// An event without its own umask. Empty if it has no code: 0 stands for a fixed counter, not for the family.
+/// An event without its own umask. Empty if it has no code: Intel's 0 stands for a fixed counter, not for the family.
 std::optional<Part> code_of(const Pmu& pmu, const catalog::Name* name) {
   const NamedField* code = pmu.layout().find("event");
   if (code == nullptr || name == nullptr || pmu.find(*name) == nullptr) return std::nullopt;
   auto part = named_part(pmu, *name, {});
-  if (!part || detail::extract(code->field, part->config) == 0) return std::nullopt;
+  if (!part) return std::nullopt;
+  const bool zero_is_event = pmu.core && part->bits_in(umask_field(pmu)) != 0 && !is_pseudo_code(pmu, part->config[0]);
+  if (detail::extract(code->field, part->config) == 0 && !zero_is_event) return std::nullopt;
   part->config = {part->config[0] &
                   (code->field.mask | (has_umasks_in_register(pmu, *part) ? umask_field(pmu).mask : 0))};
   part->fields = pmu.layout().bit_of(*code);
@@ -135,7 +137,7 @@ Result<void> check_pair(const Pmu& pmu, const Part& earlier, const Part& next) {
   const bool excluded = overlap(earlier.excludes, next.group) || overlap(next.excludes, earlier.group);
   if ((named && libpfms && excluded) || are_numbers(pmu, earlier, next)) return refuse(" exclude each other");
   const auto hides = [](const Part& mask, const Part& zero) {
-    return has_no_bits(zero) && mask.bits_in(zero.group) != 0;
+    return has_no_bits(zero) && overlap(mask.group, zero.group) && mask.bits_in(zero.group) != 0;
   };
   if (hides(earlier, next) || hides(next, earlier)) {
     return refuse(" are 0 and another mask, and the 0 would vanish");
@@ -173,6 +175,22 @@ detail::Config combine(const Parts& parts) {
   return config;
 }
 
+/// libpfm's opcodes each come with the umask of the queue that has them. Beside other queues alone, they match nothing.
+Result<void> check_opcodes(const Pmu& pmu, const Parts& parts, const detail::Config& config) {
+  for (const Part& part : parts) {
+    if (pmu.core || !part.libpfm_only || part.group.word == 0) continue;
+    const bool is_opcode = pmu.catalog.text_of(*part.name).find(".opc") != std::string_view::npos;
+    const std::uint64_t queue = part.bits_in(umask_field(pmu));
+    if (!is_opcode || queue == 0 || (queue & config[0]) != 0) continue;
+    return Error{Code::conflict,
+                 syntax::quoted(part.word->key) + " is an opcode of the requests with umask " +
+                     syntax::hex(detail::extract(umask_field(pmu), part.config)) +
+                     ", which the other umasks leave out; add that one, or leave them out",
+                 part.word->span()};
+  }
+  return {};
+}
+
 }  // namespace
 
 Error too_many_umasks(Span span) {
@@ -199,6 +217,7 @@ Result<void> emit_umasks(const Pmu& pmu, const Resolved& resolved, const Setting
   if (auto done = add_parts(pmu, umasks, *event, parts); !done) return done;
   if (auto done = check_umask_sums(pmu, family.key, {parts.data(), parts.size()}); !done) return done;
   encoding.config = combine(parts);
+  if (auto done = check_opcodes(pmu, parts, encoding.config); !done) return done;
   encoding.source.fields |= event->fields;
   for (const Part& part : parts) encoding.source.fields |= part.fields;
 

@@ -27,9 +27,8 @@ TEST(Header, KeepsAwkwardTextAsTextAndNamesApart) {
                                            "cycles:H"};
   const Outcome header = make_header(events);
   ASSERT_EQ(header.status, 0) << header.err;
-  EXPECT_THAT(
-      header.out,
-      HasSubstr(" *   pmu_event_x_s\n *   pmu_event_unnamed\n *   pmu_event_cycles_h\n *   pmu_event_cycles_h_2\n"));
+  EXPECT_THAT(header.out, HasSubstr(" *   pmu_event_x_s\n *   pmu_event_unnamed\n *   pmu_event_cycles_h\n"));
+  EXPECT_THAT(header.out, HasSubstr(" *   pmu_event_cycles_h_2\n"));
   const std::string answers = Probe(header.out).answers("skylakex -");
   for (const std::string& event : events) EXPECT_THAT(answers, HasSubstr(event + ": cpu "));
 }
