@@ -46,13 +46,6 @@ CpuSet reach_of(const Members& members, const AttachRequest& request) {
   return cpus;
 }
 
-/// `member` in the place of the group's leader, which alone says how the group takes the PMU.
-Member leading(Member member, const Member& leader) {
-  member.encoding.pinned = leader.encoding.pinned;
-  member.encoding.exclusive = leader.encoding.exclusive;
-  return member;
-}
-
 /// Whether a group has too many events for the counters that are free. The kernel accepts one that would fit an empty
 /// PMU, and then never runs it if the NMI watchdog holds a counter.
 bool is_too_large(const AttachRequest& request, Members members) {

@@ -77,12 +77,14 @@ struct __attribute__((visibility("hidden"))) Counters::State {
   }
 
   Result<void> pause() {
+    const bool was_running = stopwatch.is_running();
     stopwatch.pause();
     awaits_exec = false;
     if (auto done = set_clocks_enabled(false); !done) return done;
     for (const KernelGroup& group : attached.groups) {
       if (auto done = group.set_enabled(false); !done) return done;
     }
+    if (was_running) look_for_new_cpus();
     // The next start would revive a pinned group that lost the PMU, and hide that it did.
     for (KernelGroup& group : attached.groups) {
       if (!group.pinned()) continue;
@@ -91,8 +93,14 @@ struct __attribute__((visibility("hidden"))) Counters::State {
     return {};
   }
 
+  void look_for_new_cpus() {
+    if (!count::means_all_cpus(request.options.cpus)) return;
+    if (const auto online = count::online_cpus()) new_cpus |= *online & ~request.online;
+  }
+
   Result<void> update() {
     elapsed = stopwatch.total();
+    if (stopwatch.is_running()) look_for_new_cpus();
     if (attached.clock) {
       if (auto done = attached.clock->update(); !done) return done;
     }
@@ -120,6 +128,7 @@ struct __attribute__((visibility("hidden"))) Counters::State {
                               {.never_started = !was_started,
                                .missed_command = exec && exec->missed(),
                                .least_enabled = static_cast<std::uint64_t>(elapsed.duration),
+                               .new_cpus = per != Per::cpu ? new_cpus : count::CpuSet(),
                                .elapsed = elapsed - elapsed_at_reset});
   }
 
@@ -130,6 +139,7 @@ struct __attribute__((visibility("hidden"))) Counters::State {
   std::optional<count::ExecWatch> exec;
   bool awaits_exec;
   bool was_started = false;
+  count::CpuSet new_cpus;
   count::Stopwatch stopwatch;
   count::Elapsed elapsed;  ///< At the last update
   count::Elapsed elapsed_at_reset;

@@ -13,7 +13,7 @@ namespace {
 
 ReportedEvent without_counter(const Event& event) {
   const bool absent = event.kind == Event::Kind::absent;
-  ReportedEvent reported{event.name(), event.kind};
+  ReportedEvent reported{reported_name(event), event.kind};
   reported.first.unit = absent ? "" : "ns";
   reported.first.span = event.span;
   reported.first.event_index = event.index;
@@ -30,9 +30,11 @@ Result<void> add_counters(const Events& events, const Event& event, Layout& layo
   }
   for (const auto& [tracepoint, positions] : by_tracepoint) {
     ReportedEvent& reported =
-        layout.events.emplace_back(ReportedEvent{event.name(), event.kind, events[positions.front()]});
+        layout.events.emplace_back(ReportedEvent{reported_name(event), event.kind, events[positions.front()]});
     if (!tracepoint.empty()) {
-      if (const syntax::EventText text(event.text); text.head_has_wildcard) reported.name = text.with_match(tracepoint);
+      if (const syntax::EventText text(event.text); text.head_has_wildcard) {
+        reported.name = reported_name({.text = text.with_match(tracepoint), .group_modifiers = event.group_modifiers});
+      }
     }
     std::set<std::tuple<std::size_t, std::string_view, std::string_view>> seen;
     for (const std::size_t i : positions) {
@@ -49,7 +51,45 @@ Result<void> add_counters(const Events& events, const Event& event, Layout& layo
   return {};
 }
 
+/// In one group with an event of a CPU-wide PMU, a software event would count only on that PMU's CPUs. So it gets a
+/// group of its own, once, though the braces repeat it for each instance.
+void add_groups(std::map<std::size_t, Members> groups, Layout& layout) {
+  std::set<std::pair<std::size_t, std::string_view>> taken_out;
+  for (auto& [leader, members] : groups) {
+    const Member first = members.front();
+    Members cpu_wide;
+    Members others;
+    for (const Member& member : members) (member.encoding.cpu_wide ? cpu_wide : others).push_back(member);
+    if (!cpu_wide.empty()) {
+      std::erase_if(others, [&](const Member& one) { return !taken_out.emplace(one.event, one.encoding.name).second; });
+    }
+    for (Members* part : {&cpu_wide, &others}) {
+      if (part->empty()) continue;
+      part->front() = leading(part->front(), first);
+      layout.groups.push_back(std::move(*part));
+    }
+  }
+}
+
 }  // namespace
+
+std::string reported_name(const Event& event) {
+  if (!event.label.empty() || event.group_modifiers.empty()) return event.name();
+  if (!syntax::is_perf_letters(event.group_modifiers)) return event.text + ':' + event.group_modifiers;
+  std::string name = event.text;
+  for (const char letter : event.group_modifiers) {
+    const syntax::EventText text(name);
+    const bool changes_count = std::string_view("ukhGHI").find(letter) != std::string_view::npos;
+    if (changes_count && !text.has_letter(letter)) name = text.with_letter(letter);
+  }
+  return name;
+}
+
+Member leading(Member member, const Member& leader) {
+  member.encoding.pinned = leader.encoding.pinned;
+  member.encoding.exclusive = leader.encoding.exclusive;
+  return member;
+}
 
 Result<Layout> layout_of(const Events& events) {
   // The readings are in the order of the string, also where a plan has moved a leader to the front.
@@ -63,7 +103,7 @@ Result<Layout> layout_of(const Events& events) {
   }
   std::map<std::size_t, Members> groups;
   for (std::size_t i = 0; i < events.size(); ++i) groups[events[i].leader_index].push_back({events[i], place_of[i], i});
-  for (auto& [leader, members] : groups) layout.groups.push_back(std::move(members));
+  add_groups(std::move(groups), layout);
   return layout;
 }
 

@@ -21,10 +21,16 @@ struct Member {
 
 using Members = std::vector<Member>;
 
+/// `member` in the place of the group's leader, which alone says how the group takes the PMU.
+[[nodiscard]] Member leading(Member member, const Member& leader);
+
 struct Layout {
   std::vector<ReportedEvent> events;
   std::vector<Members> groups;
 };
+
+/// The event's label, or else its text with those of its group's modifiers that change the count: `a:u` for `{a}:uW`.
+[[nodiscard]] std::string reported_name(const Event& event);
 
 Result<Layout> layout_of(const Events& events);
 

@@ -49,7 +49,7 @@ std::vector<Parts> parts_of_events(const Attached& attached) {
     const std::size_t reach = group.cpu < 0 ? number_of(group.reach) : 0;
     for (std::size_t i = 0; i < group.members.size(); ++i) {
       const auto& [encoding, event, position] = group.members[i];
-      // A software event in braces is repeated for each uncore instance, and must count once.
+      // A software event in braces is repeated for each PMU, and must count once on each CPU.
       const bool is_new = encoding.per_package && !group.follows_threads
                               ? seen.emplace(event, encoding.pmu, encoding.name, -1,
                                              Package(group.location->socket, group.location->die), 0)
@@ -89,6 +89,10 @@ Reading blank_reading(const ReportedEvent& event) {
 
 std::string offline_reason(int cpu) { return "CPU " + std::to_string(cpu) + " went offline, which ends its counters"; }
 
+std::string online_reason(const CpuSet& cpus) {
+  return "CPU " + os::to_string(cpus) + " came online after the open, and has no counters";
+}
+
 std::string why_not_counted(const AttachRequest& request, const Parts& parts, bool lost, bool some_cpus) {
   const auto waited = [](const Part& part) { return part.sample().waited != 0; };
   if (some_cpus && !lost && std::ranges::none_of(parts, waited)) {
@@ -121,6 +125,9 @@ std::string why_incomplete(const AttachRequest& request, const Attached& attache
     if (group.follows_threads && attached.may_miss_threads) {
       return "threads kept starting while it was opened, so some are left out; count the process's cgroup, or open "
              "the counters before it starts threads";
+    }
+    if (circumstances.new_cpus.any() && !part.encoding().cpu_wide && !part.encoding().cpu) {
+      return online_reason(circumstances.new_cpus);
     }
     // A cgroup's time passes only while its threads run.
     if (!group.follows_threads && !group.in_cgroup && enabled + enabled / 50 + slack < circumstances.least_enabled) {
@@ -167,6 +174,8 @@ Reading sum_of(const AttachRequest& request, const Attached& attached, const Rep
   } else {
     reading.value = *sum.total * reading.scale;
     reading.scaled = sum.scaled;
+    // A CPU-wide PMU lacks something only if the new CPU brings a core or a package with it.
+    if (circumstances.new_cpus.any() && event.first.cpu_wide) reading.reason = online_reason(circumstances.new_cpus);
     if (some_cpus && attached.lacks_cpu_clocks && sum.running < sum.enabled) {
       reading.reason =
           "it may have been multiplexed; to tell takes a descriptor for each thread and CPU, so raise 'ulimit -n'";
@@ -185,7 +194,9 @@ Reading time_reading(const ReportedEvent& event, const Circumstances& circumstan
   } else if (elapsed.used) {
     reading.value = event.kind == Event::Kind::user_time ? elapsed.used->user : elapsed.used->system;
   } else {
-    reading.reason = "it is known only of processes and threads that still exist, and not of CPUs";
+    reading.reason =
+        "it is not known of CPUs, nor after the end of a process, of a child that is older than the count, or of a "
+        "parent before its child; count task-clock";
   }
   reading.count = reading.enabled = reading.running = static_cast<std::uint64_t>(reading.value.value_or(0));
   return reading;

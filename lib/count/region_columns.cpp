@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lib/count/layout.hpp"
 #include "lib/encode/events.hpp"
 #include "lib/encode/levels.hpp"
 #include "lib/read/open_error.hpp"
@@ -108,7 +109,7 @@ std::vector<Reading> RegionColumns::readings_of(const RegionSums& sums, double d
   std::vector<Reading> readings;
   std::size_t counter = 0;
   for (const Event& event : all_.list()) {
-    Reading& reading = readings.emplace_back(Reading{.name = event.name(), .event_index = event.index});
+    Reading& reading = readings.emplace_back(Reading{.name = reported_name(event), .event_index = event.index});
     if (const auto why = left_out_.find(event.index); why != left_out_.end()) {
       reading.reason = why->second;
       continue;
@@ -117,8 +118,14 @@ std::vector<Reading> RegionColumns::readings_of(const RegionSums& sums, double d
     reading.unit = encoding.unit;
     reading.scale = encoding.scale;
     reading.reason = sums.failure;
+    const bool is_partial = (sums.partial >> counter & 1) != 0;
     const auto count = static_cast<double>(sums.counts.at(counter++));
     if (!sums.failure.empty()) continue;
+    if (is_partial) {
+      reading.reason = count == 0 ? "it counts on some core types only, and the region ran on another"
+                                  : "it counts on some core types only, and lacks the region's time on the others";
+      if (count == 0) continue;
+    }
     reading.value = count * encoding.scale / divisor;
     if (encoding.exclude_kernel && encode::is_clock(encoding)) reading.reason = "it includes the time in the kernel";
   }
@@ -143,8 +150,12 @@ RegionValue RegionColumns::metric_value(std::size_t index, const RegionSums& sum
                  : total.user_mode ? "it is of user mode only"
                                    : total.reason;
   for (const Reading& reading : readings_of(sums, 1)) {
-    if (!total.value && !reading.value && std::ranges::count(metric.events, reading.name) != 0)
-      value.reason = reading.reason;
+    if (std::ranges::count(metric.events, all_.list()[reading.event_index].text) == 0) continue;
+    if (!total.value && !reading.value) value.reason = reading.reason;
+    if (total.value && !total.impossible && all_[all_.list()[reading.event_index].encodings.front()].core &&
+        !reading.reason.empty()) {
+      value.reason = reading.reason + (total.user_mode ? "; it is of user mode only" : "");
+    }
   }
   return value;
 }

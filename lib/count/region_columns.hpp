@@ -16,6 +16,7 @@ struct RegionSums {
   std::uint64_t elements = 0;
   std::uint64_t time = 0;
   std::vector<std::uint64_t> counts;  ///< Of each counter of the Group
+  std::uint64_t partial = 0;          ///< A bit for each counter that lacks the time on some core type
   std::string failure;                ///< Why the counts lack some of the calls
 };
 

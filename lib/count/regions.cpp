@@ -16,6 +16,7 @@ struct OwnThreads {
     for (const auto& [serial, weak] : by_serial) {
       if (const auto thread = weak.lock()) {
         const std::lock_guard lock(thread->mutex);
+        thread->watch.reset();
         thread->group.reset();
         thread->id = 0;
       }
@@ -47,9 +48,16 @@ bool take_over(RegionThread& thread, const Events& events) {
     auto group = Group::open(events);
     if (group) thread.group = *std::move(group);
     if (!group) thread.open_failure = group.error().message;
+    if (thread.group && !thread.watch.emplace(*thread.group, events).is_needed()) thread.watch.reset();
   }
   thread.id = pmucat_detail_thread();
   return true;
+}
+
+[[gnu::noinline]] void note_other_core_types(Region& region, const pmucat_region_scope& scope) noexcept {
+  RegionThread& thread = region.thread;
+  thread.watch->look(std::max(thread.clock.now(), scope.time + 1));
+  region.partial.fetch_or(thread.watch->missed_since(scope.time), std::memory_order_relaxed);
 }
 
 }  // namespace
@@ -82,6 +90,8 @@ void RegionsState::enter(std::string_view name, std::uint64_t elements, pmucat_r
   scope.region = &region;
   scope.elements = elements;
   scope.time = thread.clock.now();
+  if (thread.watch) [[unlikely]]
+    thread.watch->look(scope.time);
   const ReadStatus status = thread.group ? thread.group->read_all(scope.counts) : ReadStatus(PMUCAT_UNSUPPORTED);
   if (!status) region.failure.store(static_cast<int>(status.code()), std::memory_order_relaxed);
 }
@@ -94,6 +104,8 @@ void RegionsState::leave(pmucat_region_scope& scope) noexcept {
   const ReadStatus status = thread.group ? thread.group->read_all(counts) : ReadStatus(PMUCAT_UNSUPPORTED);
   // The clock may step back by some nanoseconds.
   region.time.add(std::max(thread.clock.now(), scope.time) - scope.time);
+  if (thread.watch) [[unlikely]]
+    note_other_core_types(region, scope);
   region.calls.add(1);
   region.elements.add(scope.elements);
   if (!status) return region.failure.store(static_cast<int>(status.code()), std::memory_order_relaxed);
@@ -119,6 +131,7 @@ std::vector<RegionSums> RegionsState::sums() {
       sums.elements += region->elements.get();
       sums.time += region->time.get();
       for (std::size_t i = 0; i < sums.counts.size(); ++i) sums.counts[i] += region->counts[i].get();
+      sums.partial |= region->partial.load(std::memory_order_relaxed);
       const int failure = region->failure.load(std::memory_order_relaxed);
       if (failure == PMUCAT_OK) continue;
       sums.failure = failure == PMUCAT_UNSUPPORTED ? thread->open_failure : ReadStatus(failure).error().message;

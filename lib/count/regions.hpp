@@ -4,6 +4,7 @@
 #include <atomic>
 #include <mutex>
 
+#include "lib/count/core_type_watch.hpp"
 #include "lib/count/region_columns.hpp"
 #include "lib/trace/clock.hpp"
 
@@ -32,7 +33,8 @@ struct Region {
   SharedSum elements;
   SharedSum time;
   std::vector<SharedSum> counts;
-  std::atomic<int> failure = PMUCAT_OK;  ///< Of the last read that failed
+  std::atomic<std::uint64_t> partial = 0;  ///< As `RegionSums::partial`
+  std::atomic<int> failure = PMUCAT_OK;    ///< Of the last read that failed
 };
 
 /// When its thread ends, a later thread takes it over and adds to its totals.
@@ -42,6 +44,7 @@ struct RegionThread {
   std::mutex mutex;       ///< For changing `group` and `regions`, and for reading those from another thread
   std::uintptr_t id = 0;  ///< 0 while no thread has it
   std::optional<Group> group;
+  std::optional<CoreTypeWatch> watch;  ///< Empty unless it is needed
   std::string open_failure;
   trace::Clock clock;
   std::vector<std::unique_ptr<Region>> regions;

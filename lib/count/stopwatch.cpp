@@ -3,11 +3,7 @@
 namespace pmucat::count {
 
 Elapsed operator-(const Elapsed& later, const Elapsed& earlier) {
-  Elapsed difference{later.duration - earlier.duration, std::nullopt};
-  if (later.used && earlier.used) {
-    difference.used = {later.used->user - earlier.used->user, later.used->system - earlier.used->system};
-  }
-  return difference;
+  return {later.duration - earlier.duration, used_between(earlier.used, later.used)};
 }
 
 void Stopwatch::start() { started_ = clocks(); }
@@ -17,12 +13,22 @@ void Stopwatch::pause() {
   started_.reset();
 }
 
-// The clocks are set back by what was counted before, as if there had been no pause.
-Elapsed Stopwatch::total() const { return started_ ? clocks() - (*started_ - before_) : before_; }
+Elapsed Stopwatch::total() {
+  if (!started_) return before_;
+  const Elapsed now = clocks();
+  // Once a read has failed, the later ones cannot be compared with that at the start.
+  if (!now.used) started_->used.reset();
+  const Elapsed since = now - *started_;
+  Elapsed sum{before_.duration + since.duration, std::nullopt};
+  if (before_.used && since.used) {
+    sum.used = {before_.used->user + since.used->user, before_.used->system + since.used->system};
+  }
+  return sum;
+}
 
-Elapsed Stopwatch::clocks() const {
+Elapsed Stopwatch::clocks() {
   const std::chrono::duration<double, std::nano> now = std::chrono::steady_clock::now().time_since_epoch();
-  return {now.count(), whose_ != nullptr ? cpu_times_of(*whose_) : std::nullopt};
+  return {now.count(), cpu_clock_ ? cpu_clock_->read() : std::nullopt};
 }
 
 }  // namespace pmucat::count

@@ -17,19 +17,21 @@ struct Elapsed {
 class Stopwatch {
  public:
   /// With a null `whose`, it leaves out user and system time, which take system calls.
-  explicit Stopwatch(const CountersOptions* whose) : whose_(whose) {}
+  explicit Stopwatch(const CountersOptions* whose) {
+    if (whose != nullptr) cpu_clock_.emplace(*whose);
+  }
 
   void start();
   void pause();
   [[nodiscard]] bool is_running() const { return started_.has_value(); }
 
   /// Since the first start.
-  [[nodiscard]] Elapsed total() const;
+  [[nodiscard]] Elapsed total();
 
  private:
-  [[nodiscard]] Elapsed clocks() const;
+  [[nodiscard]] Elapsed clocks();
 
-  const CountersOptions* whose_;
+  std::optional<CpuClock> cpu_clock_;
   std::optional<Elapsed> started_;  ///< The clocks at the last start; empty while paused
   Elapsed before_;                  ///< The total at the last pause
 };

@@ -89,6 +89,8 @@ Result<CpuSet> online_cpus() {
   return *cpus;
 }
 
+bool means_all_cpus(std::string_view list) { return folded(list) == "all"; }
+
 Result<CpuSet> chosen_cpus(std::string_view list, const CpuSet& online) {
   if (list.size() > max_event_length) return Error{Code::too_long, "the list of CPUs is longer than 256 KiB"};
   const std::string compact = folded(list);

@@ -26,6 +26,8 @@ Result<Threads> threads_of(const CountersOptions& options);
 
 Result<CpuSet> online_cpus();
 
+[[nodiscard]] bool means_all_cpus(std::string_view list);
+
 /// The CPUs of `CountersOptions::cpus`, which must be online. An empty list gives all.
 Result<CpuSet> chosen_cpus(std::string_view list, const CpuSet& online);
 

@@ -1,11 +1,13 @@
 // Events from text: the encoder's, and those that it refuses but that a list may still hold.
 #include <algorithm>
+#include <map>
 
 #include "catalog/name.hpp"
 #include "catalog/text.hpp"
 #include "lib/encode/encode.hpp"
 #include "lib/encode/levels.hpp"
 #include "lib/syntax/event_text.hpp"
+#include "lib/syntax/text.hpp"
 
 namespace pmucat {
 namespace {
@@ -61,6 +63,34 @@ bool is_lacking(const syntax::Event& slices, const Error& error) {
          (error.code == Code::unknown_pmu && (error.suggestions.empty() || names_core_pmu));
 }
 
+/// What follows the `}:` of each event's braces, by the event's offset.
+std::map<std::size_t, Span> group_modifiers_in(std::string_view text) {
+  std::map<std::size_t, Span> modifiers;
+  syntax::EventList list;
+  if (text.find('}') == std::string_view::npos || !list.parse(text)) return modifiers;
+  for (std::size_t i = 0; i < list.item_count(); ++i) {
+    const syntax::Item item = list.item(i);
+    for (std::size_t member = 0; member < item.event_count && !item.modifiers.empty(); ++member) {
+      modifiers[list.event(item.first_event + member).span.offset] = syntax::span_of(item.modifiers);
+    }
+  }
+  return modifiers;
+}
+
+/// A report has only the label, so that gets `:u` too.
+void add_user_level(Event& event) {
+  const std::vector<syntax::Word> terms = syntax::EventText(event.text).terms;
+  const auto is_label = [](const syntax::Word& term) { return term.has_value && catalog::same_name(term.key, "name"); };
+  if (const auto term = std::ranges::find_if(terms, is_label); term != terms.end()) {
+    const Span value = term->value_span();
+    const char before = event.text[value.offset - 1];
+    const std::string quote = before == '\'' || before == '"' ? "" : "'";
+    event.label = syntax::EventText(event.label).with_letter('u');
+    event.text.replace(value.offset, value.length, quote + event.label + quote);
+  }
+  event.text = syntax::EventText(event.text).with_letter('u');
+}
+
 }  // namespace
 
 Result<Events> Events::parse(const Machine& machine, std::string_view text, const ParseOptions& options) {
@@ -74,7 +104,7 @@ Events encode::in_user_mode(const Events& events) {
     if (event.kind != Event::Kind::counter) continue;
     const Encoding& first = events[event.encodings.front()];
     if (first.levels_named || !encode::counts_in_user_mode(first)) continue;
-    event.text = syntax::EventText(event.text).with_letter('u');
+    add_user_level(event);
     for (const std::size_t i : event.encodings) {
       encodings[i].exclude_kernel = encodings[i].exclude_hv = encodings[i].levels_named = true;
     }
@@ -85,11 +115,23 @@ Events encode::in_user_mode(const Events& events) {
 Result<Events> encode::parse_events(const Machine& machine, std::string_view text, const ParseOptions& options,
                                     const std::function<bool(std::string_view)>& is_claimed) {
   std::vector<Event> list;
+  const std::map<std::size_t, Span> group_modifiers = group_modifiers_in(text);
   const encode::Excuse excuse = [&](const syntax::Event& slices, Error& error) {
     std::optional<Event> event = time_event(slices);
-    if (!event && is_claimed(text.substr(slices.span.offset, slices.span.length))) return true;
+    const auto modifiers = group_modifiers.find(slices.span.offset);
+    const bool has_modifiers = modifiers != group_modifiers.end();
+    const std::string_view written = text.substr(slices.span.offset, slices.span.length);
+    if (!event && is_claimed(written)) {
+      if (!has_modifiers) return true;
+      error = {Code::conflict,
+               "a group's modifiers do not apply to the metric " + syntax::quoted(written) +
+                   "; take it out of the braces, or write a metric whose events have them",
+               modifiers->second};
+      return false;
+    }
     if (!event && options.skip_unsupported && is_lacking(slices, error)) {
       event = {.kind = Event::Kind::absent, .reason = error.message};
+      if (has_modifiers) event->group_modifiers = text.substr(modifiers->second.offset, modifiers->second.length);
     }
     if (!event) return false;
     if (list.size() == most_without_counter) {
@@ -100,7 +142,7 @@ Result<Events> encode::parse_events(const Machine& machine, std::string_view tex
     }
     event->index = event->group = slices.index;
     event->span = slices.span;
-    event->text = text.substr(slices.span.offset, slices.span.length);
+    event->text = written;
     list.push_back(*std::move(event));
     return true;
   };

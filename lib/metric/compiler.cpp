@@ -27,18 +27,22 @@ void collect_inputs(const Program& program, Index at, std::vector<Index>& inputs
   for (std::size_t i = 0; i < operand_count(node.op); ++i) collect_inputs(program, node.operands[i], inputs);
 }
 
-/// `2^20` was meant as a power, and an exclusive or would make 0 of it.
-Result<void> refuse_powers(const Formula& formula) {
+Error looks_like_a_power(Span span) {
+  return {Code::syntax,
+          "^ is an exclusive or of 0 and 1, and takes comparisons in parentheses; for a power, write its value, such "
+          "as 1e9 or 1048576",
+          span};
+}
+
+/// `^` binds loosely, so that in `x / 2^20 > y` neither number is its operand. What shows a power is the text.
+Result<void> refuse_powers(const Formula& formula, std::string_view text) {
+  constexpr std::string_view blanks = " \t\n\v\f\r";
   for (const Expression& expression : formula) {
-    if (expression.op != Op::one_of) continue;
-    for (std::size_t i = 0; i < 2; ++i) {
-      const Expression* operand = &formula[expression.operands[i]];
-      while (operand->op == Op::negate) operand = &formula[operand->operands[0]];
-      if (operand->op != Op::number || operand->number == 0 || operand->number == 1) continue;
-      return Error{Code::syntax,
-                   "^ is an exclusive or of 0 and 1; for a power, write its value, such as 1e9 or 1048576",
-                   operand->word};
-    }
+    if (expression.op != Op::number || expression.number == 0 || expression.number == 1) continue;
+    const std::size_t after = text.find_first_not_of(blanks, expression.word.offset + expression.word.length);
+    const std::size_t before = text.substr(0, expression.word.offset).find_last_not_of(std::string(blanks) + '-');
+    const auto is_caret = [&](std::size_t at) { return at < text.size() && text[at] == '^'; };
+    if (is_caret(before) || is_caret(after)) return looks_like_a_power(expression.word);
   }
   return {};
 }
@@ -144,7 +148,7 @@ Result<Compiler::Outcome> Compiler::compile_text(const Definition& definition, C
       threshold_of != nullptr ? definition.tables->text(definition.row->threshold) : definition.formula();
   const auto formula = parse_formula(text);
   if (!formula) return formula.error();
-  if (auto checked = refuse_powers(*formula); !checked) return std::move(checked).error();
+  if (auto checked = refuse_powers(*formula, text); !checked) return std::move(checked).error();
   Frame frame{text, *formula, definition.kind, core_type, threshold_of};
   const auto node = compile(frame, static_cast<Index>(formula->size() - 1));
   if (!node) return node.error();
@@ -195,6 +199,9 @@ Result<Index> Compiler::compile_operator(Frame& frame, const Expression& express
       node.operands[i] = *operand;
     }
     const Node& operand = program.nodes[node.operands[i]];
+    if (node.op == Op::one_of && operand.op == Op::number && operand.number != 0 && operand.number != 1) {
+      return looks_like_a_power(frame.formula[expression.operands[i]].word);
+    }
     if (operand.op == Op::number && decides(node.op, {operand.number})) {
       return add_node({.number = calculate(node.op, {operand.number}, {operand.number}).number});
     }

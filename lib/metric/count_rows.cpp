@@ -9,15 +9,17 @@ namespace {
 /// Two lengths of interval that differ by more than this factor are not those of one `-I`.
 constexpr double most_jitter = 1.5;
 
-/// The measurement that each run belongs to. A run begins the next if it counts what a run of the last one did, or if
-/// both it and the last one have all the events that are needed.
+/// The measurement that each run belongs to. A run begins the next if a run of the last one has all of its events, or
+/// if both it and the last one have all the events that are needed.
 std::vector<unsigned> measurements_of(std::span<const std::set<EventId>> runs, const std::set<EventId>& needed) {
   std::vector<unsigned> measurements;
   unsigned measurement = 0;
   std::set<std::set<EventId>> earlier;
   std::set<EventId> lacking = needed;
   for (const std::set<EventId>& run : runs) {
-    if (earlier.contains(run) || (!earlier.empty() && lacking.empty() && std::ranges::includes(run, needed))) {
+    const auto has_it = [&](const std::set<EventId>& other) { return std::ranges::includes(other, run); };
+    if (std::ranges::any_of(earlier, has_it) ||
+        (!earlier.empty() && lacking.empty() && std::ranges::includes(run, needed))) {
       ++measurement;
       earlier.clear();
       lacking = needed;

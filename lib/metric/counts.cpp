@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <map>
 #include <span>
+#include <tuple>
+#include <utility>
 
 #include "lib/metric/count_formats.hpp"
 #include "lib/syntax/text.hpp"
@@ -38,6 +41,11 @@ bool is_expected(std::string_view line) {
          holds(line, "\t\t\t");
 }
 
+/// Where a file has headings or times, those tell its runs apart. The groups of a multiplexed run repeat events.
+bool may_begin_a_run(const CountLine& line) { return !line.headed && !line.time && !line.multiplexed; }
+
+bool ran_together(const CountLine& a, const CountLine& b) { return a.running != 0 && a.running == b.running; }
+
 /// The number of lines after which the same events come again in the same order; all of them if they never do.
 std::size_t period_of(std::span<const CountLine> lines) {
   const auto same = [&](std::size_t a, std::size_t b) {
@@ -52,7 +60,37 @@ std::size_t period_of(std::span<const CountLine> lines) {
     overlap[i] = same(i, length) ? length + 1 : 0;
   }
   const std::size_t period = lines.size() - overlap.back();
-  return lines.size() >= 2 * period ? period : lines.size();
+  if (lines.size() >= 2 * period) return period;
+  // A second run that was cut short has to show two events, and a time of its own.
+  const std::span<const CountLine> again = lines.subspan(period);
+  const auto is_other_event = [&](const CountLine& line) { return line.event != lines.front().event; };
+  const bool is_a_run = std::ranges::any_of(again, is_other_event) && std::ranges::all_of(again, may_begin_a_run) &&
+                        !ran_together(lines[period - 1], again.front());
+  return is_a_run ? period : lines.size();
+}
+
+/// Whether two lines of one event cannot be of one run. perf writes an event again for each group that has it, but
+/// unless they are multiplexed those count the same for the same time.
+bool are_of_two_runs(const CountLine& earlier, const CountLine& later) {
+  if (!may_begin_a_run(earlier) || !may_begin_a_run(later) || !earlier.count || !later.count) return false;
+  const auto differ = [](double a, double b) { return std::max(a, b) > 1.05 * std::min(a, b); };
+  const bool has_two_times = earlier.running != 0 && later.running != 0 && earlier.running != later.running;
+  return has_two_times ? differ(earlier.running, later.running) : differ(*earlier.count, *later.count);
+}
+
+/// Where the runs after the first begin, in lines that do not simply repeat.
+std::vector<std::size_t> starts_of_runs(std::span<const CountLine> lines) {
+  std::vector<std::size_t> starts;
+  std::map<std::tuple<std::string_view, std::string_view, std::string_view>, std::size_t> latest;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const auto [known, is_new] = latest.try_emplace({lines[i].event, lines[i].pmu, lines[i].place}, i);
+    const std::size_t earlier = std::exchange(known->second, i);
+    if (is_new || (!starts.empty() && earlier < starts.back()) || !are_of_two_runs(lines[earlier], lines[i])) continue;
+    std::size_t start = i;
+    while (!ran_together(lines[earlier], lines[i]) && ran_together(lines[start - 1], lines[i])) --start;
+    starts.push_back(start);
+  }
+  return starts;
 }
 
 class Reader {
@@ -164,7 +202,11 @@ class Reader {
     const std::span<CountLine> lines = std::span(counts_.lines).subspan(run_start_);
     if (lines.empty()) return;
     const std::size_t period = period_of(lines);
-    for (std::size_t i = 0; i < lines.size(); ++i) lines[i].run = run_count_ + i / period;
+    const std::vector<std::size_t> starts = starts_of_runs(lines.first(period));
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      const auto within = static_cast<std::size_t>(std::ranges::upper_bound(starts, i % period) - starts.begin());
+      lines[i].run = run_count_ + (i / period * (starts.size() + 1)) + within;
+    }
     run_count_ = lines.back().run + 1;
     run_start_ = counts_.lines.size();
     headed_ = false;

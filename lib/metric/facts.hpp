@@ -1,6 +1,7 @@
 // What pmu-stat records of its machine.
 #pragma once
 
+#include <pmucat/counters.hpp>
 #include <pmucat/metrics.hpp>
 
 namespace pmucat::metric {
@@ -8,6 +9,10 @@ namespace pmucat::metric {
 /// Every literal that is set or that the machine gives, in the syntax of `MetricOptions::set`: "smt_on=1,num_cores=8".
 /// With it, counts can be evaluated on another machine.
 [[nodiscard]] PMUCAT_API Result<std::string> facts_of(const Machine& machine, const MetricOptions& options);
+
+/// `counted_cores` and `counted_packages` for each row of a report on `cpus`, which is as in `CountersOptions`. One
+/// that differs from row to row is left out.
+[[nodiscard]] PMUCAT_API Result<std::string> counted_parts_of(const Machine& machine, std::string_view cpus, Per per);
 
 /// Whether a name that this machine lacks may be another CPU's metric or group, and no typing error. It may always be
 /// if the vendors' metrics are not compiled in.

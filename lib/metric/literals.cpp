@@ -1,9 +1,12 @@
 #include "lib/metric/literals.hpp"
 
+#include <sys/prctl.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <ctime>
+#include <set>
 
 #include "catalog/cpu.hpp"
 #include "catalog/cpu_name.hpp"
@@ -19,7 +22,7 @@ namespace {
 
 constexpr std::string_view literal_names =
     "smt_on core_wide target_cpu num_cpus num_cpus_online num_cores num_dies num_packages system_tsc_freq has_pmem "
-    "slots";
+    "slots counted_cores counted_packages sve_vector_bytes cmem_read_bytes";
 /// What else a caller can set. `instance` stands for the `?` in an event.
 constexpr std::string_view other_settings = "source_count aggr_nr instance duration_time user_time system_time";
 
@@ -33,19 +36,27 @@ std::optional<os::CpuSet> cpus_in_file(const std::string& path) {
   return text ? os::parse_cpu_list(*text) : std::nullopt;
 }
 
-/// How many different lists of CPUs the online CPUs have in their topology's `file`.
-std::optional<double> count_siblings(const std::string& folder, const char* file) {
-  auto left = cpus_in_file(folder + "online");
-  if (!left) return std::nullopt;
-  double count = 0;
-  for (std::size_t cpu = 0; cpu < left->size(); ++cpu) {
-    if (!left->test(cpu)) continue;
+/// The different lists of CPUs that `cpus` have in their topology's `file`. Empty if one cannot be read.
+std::vector<os::CpuSet> siblings_of(os::CpuSet cpus, const std::string& folder, const char* file) {
+  std::vector<os::CpuSet> lists;
+  for (std::size_t cpu = 0; cpu < cpus.size(); ++cpu) {
+    if (!cpus.test(cpu)) continue;
     const auto siblings = cpus_in_file(folder + "cpu" + std::to_string(cpu) + "/topology/" + file);
-    if (!siblings) return std::nullopt;
-    *left &= ~*siblings;
-    ++count;
+    if (!siblings) return {};
+    cpus &= ~lists.emplace_back(*siblings);
   }
-  return count;
+  return lists;
+}
+
+std::optional<double> count_siblings(const std::string& folder, const char* file) {
+  const auto lists = siblings_of(cpus_in_file(folder + "online").value_or(os::CpuSet()), folder, file);
+  return lists.empty() ? std::nullopt : std::optional(static_cast<double>(lists.size()));
+}
+
+/// The calling thread's, which a command that it starts has too unless it sets another.
+std::optional<double> host_sve_vector_bytes() {
+  const int setting = prctl(PR_SVE_GET_VL, 0, 0, 0, 0);
+  return setting > 0 ? std::optional(static_cast<double>(setting & PR_SVE_VL_LEN_MASK)) : std::nullopt;
 }
 
 #if defined(__x86_64__) || defined(__i386__)
@@ -107,6 +118,7 @@ std::optional<double> read_literal(const machine::System& system, std::string_vi
     const auto slots = core.folder.empty() ? std::nullopt : number_in_file(core.folder + "/caps/slots");
     return slots == 0.0 ? std::nullopt : slots;
   }
+  if (name == "sve_vector_bytes" && host) return host_sve_vector_bytes();
   return name == "system_tsc_freq" && host ? host_tsc_frequency() : std::nullopt;
 }
 
@@ -155,6 +167,11 @@ Literal Literals::get(const std::string& name, CoreType core_type) {
   Literal& literal = at->second;
   if (is_new) literal.value = read_literal(*system_, name, core_type);
   if (name == "core_wide" || name == "target_cpu") literal = {0, true};
+  if (name == "counted_cores" || name == "counted_packages") {
+    // 0 leaves it to the formula, which can work it out for one CPU and for whole cores of the whole machine.
+    const bool of_some_cpus = given("target_cpu").value_or(0) > given("core_wide").value_or(0);
+    literal = {of_some_cpus && given("aggr_nr") != 1.0 ? std::nullopt : std::optional(0.0)};
+  }
   return literal;
 }
 
@@ -171,6 +188,26 @@ Result<std::string> facts_of(const Machine& machine, const MetricOptions& option
       facts.append(facts.empty() ? "" : ",").append(name).append("=");
       facts += std::to_string(std::llround(*literal.value));
     }
+    return facts;
+  });
+}
+
+Result<std::string> counted_parts_of(const Machine& machine, std::string_view cpus, Per per) {
+  if (per == Per::cpu || per == Per::core) return std::string("counted_cores=1,counted_packages=1");
+  return os::catch_read_failure([&]() -> Result<std::string> {
+    const std::string folder = machine::System::of(machine).sysfs() + "/devices/system/cpu/";
+    const os::CpuSet online = cpus_in_file(folder + "online").value_or(os::CpuSet());
+    std::string list = catalog::folded(cpus);
+    std::erase(list, ' ');
+    const os::CpuSet counted = list.empty() || list == "all" ? online : os::parse_cpu_list(list).value_or(os::CpuSet());
+    const std::vector<os::CpuSet> packages = siblings_of(counted, folder, "core_siblings_list");
+    std::set<std::size_t> cores;
+    for (const os::CpuSet& row : per == Per::socket ? packages : std::vector{counted}) {
+      cores.insert(siblings_of(counted & row, folder, "thread_siblings_list").size());
+    }
+    if (packages.empty()) return std::string();
+    std::string facts = "counted_packages=" + std::to_string(per == Per::socket ? 1 : packages.size());
+    if (cores.size() == 1) facts += ",counted_cores=" + std::to_string(*cores.begin());
     return facts;
   });
 }

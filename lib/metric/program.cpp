@@ -44,7 +44,10 @@ Value calculate_known(Op op, double left, double right) {
     case Op::either:
       return truth(left != 0 || right != 0);
     case Op::one_of:
-      return truth((left != 0) != (right != 0));
+      if ((left != 0 && left != 1) || (right != 0 && right != 1)) {
+        return Value::unknown("^ is an exclusive or of 0 and 1, and no power");
+      }
+      return truth(left != right);
     case Op::min:
       return {std::min(left, right)};
     default:

@@ -16,11 +16,6 @@ struct RegionBlock {
   std::unique_ptr<Regions::Scope> scope;
 };
 
-SharedRegions open_regions(const Machine& machine, py::handle given) {
-  const Text text(given, "text");
-  return std::make_shared<Regions>(unlocked([&] { return Regions::open(machine, text.bytes()); }, text));
-}
-
 /// With a column for each value, so that the rows make one table.
 py::object region_dict(const RegionRow& row) {
   py::dict columns;
@@ -28,13 +23,28 @@ py::object region_dict(const RegionRow& row) {
   columns["name"] = to_python(row.name);
   columns["calls"] = row.calls;
   columns["elements"] = row.elements;
+  const auto add = [&](const std::string& name, const py::object& value) {
+    const py::object key = to_python(name);
+    if (columns.contains(key)) {
+      refuse("two columns would be named '" + name + "'; list each once, or give an event a name= term of its own");
+    }
+    columns[key] = value;
+  };
   for (const RegionValue& value : row.values) {
-    columns[to_python(value.name)] = to_python(value.total);
-    columns[to_python(value.name + " per element")] = to_python(value.per_element);
+    add(value.name, to_python(value.total));
+    add(value.name + " per element", to_python(value.per_element));
     if (!value.reason.empty()) reasons[to_python(value.name)] = to_python(value.reason);
   }
-  columns["reasons"] = reasons;
+  add("reasons", reasons);
   return columns;
+}
+
+SharedRegions open_regions(const Machine& machine, py::handle given) {
+  const Text text(given, "text");
+  auto regions = std::make_shared<Regions>(unlocked([&] { return Regions::open(machine, text.bytes()); }, text));
+  // Names that collide are refused before anything is measured.
+  region_dict(regions->empty_region());
+  return regions;
 }
 
 }  // namespace

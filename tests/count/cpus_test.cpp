@@ -52,12 +52,12 @@ class CpuWide : public testing::Test {
   std::string first_cpu = std::to_string(online.front());
 };
 
-TEST_F(CpuWide, SumsInstancesOnTheirCpusAndCountsAnEventThatTheyShareOnce) {
+TEST_F(CpuWide, SumsInstancesOnTheirCpusAndCountsASoftwareEventOfTheirBracesOnEachCpu) {
   const auto clock = [](std::size_t leader_index) {
     return Encoding{
         .type = PERF_TYPE_SOFTWARE, .pmu = "software", .leader_index = leader_index, .event_index = 1, .span = {1, 1}};
   };
-  expect_clocks({instance("box_0", 0), clock(0), instance("box_1", 2), clock(2)}, "", {2, 1});
+  expect_clocks({instance("box_0", 0), clock(0), instance("box_1", 2), clock(2)}, "all", {2, online.size()});
 }
 
 TEST_F(CpuWide, SumsTheAliasesOfAWildcardWithinOneGroup) {

@@ -77,6 +77,15 @@ TEST_F(RegionsOfThreads, RefuseATypoAndAListThatDoesNotFit) {
   EXPECT_EQ(Regions::open(many + "ipc").error().code, Code::too_many_events);
 }
 
+TEST_F(RegionsOfThreads, KeepTheModifiersOfAGroupOrRefuseThem) {
+  const RegionRow row = Regions::open("{page-faults}:u,{dummy:u}:H").value().empty_region();
+  EXPECT_EQ(row.values.at(1).name, "page-faults:u");
+  EXPECT_EQ(row.values.at(2).name, "dummy:uH");
+  const Error error = Regions::open("{portable::ipc}:u").error();
+  EXPECT_EQ(error.code, Code::conflict);
+  EXPECT_EQ(error.span, (Span{16, 1}));
+}
+
 TEST_F(RegionsOfThreads, AScopeThatEndsInAnotherThreadIsMarked) {
   pmucat_regions* regions = pmucat_regions_open(nullptr, watched_event().c_str(), nullptr);
   pmucat_region_scope scope;

@@ -18,8 +18,9 @@ using testing::Not;
 Machine cpu(const std::string& name) { return Machine::open({.cpu = name}).value(); }
 
 /// To three decimals, and -1 for one that is unknown. The run took 2 seconds.
-std::vector<double> values(const Machine& machine, const std::string& names, const std::string& counts) {
-  const MetricReport report = evaluate_metrics(machine, names, counts, {.set = "duration_time=2"}).value();
+std::vector<double> values(const Machine& machine, const std::string& names, const std::string& counts,
+                           const std::string& set = "") {
+  const MetricReport report = evaluate_metrics(machine, names, counts, {.set = "duration_time=2," + set}).value();
   std::vector<double> all;
   for (const MetricValue& one : report.rows.at(0).values) all.push_back(std::round(one.value.value_or(-1) * 1e3) / 1e3);
   return all;
@@ -60,10 +61,12 @@ TEST(Flops, CountEachLaneOfAVector) {
     counts += std::string("4000000000,,fp_arith_inst_retired.") + width + "_double\n";
   }
   EXPECT_THAT(values(cpu("icelakex"), "flops_sp,flops_dp", counts), ElementsAre(1 + 4 + 8 + 16, 2 * (1 + 2 + 4 + 8)));
-  // SVE is counted as if a vector had 128 bits. Those of Neoverse V1 have 256.
+  // SVE is counted as if a vector had 128 bits.
   counts = "2000000000,,fp_fixed_ops_spec\n6000000000,,fp_scale_ops_spec\n";
-  EXPECT_THAT(values(cpu("graviton3"), "portable::flops", counts), ElementsAre(7));
-  EXPECT_THAT(values(cpu("graviton4"), "portable::flops", counts), ElementsAre(4));
+  EXPECT_THAT(values(cpu("graviton3"), "portable::flops", counts, "sve_vector_bytes=32"), ElementsAre(7));
+  EXPECT_THAT(values(cpu("graviton3"), "portable::flops", counts), ElementsAre(-1));
+  EXPECT_THAT(values(cpu("graviton4"), "portable::flops", "2e9,,fp_fixed_ops_spec\n0,,fp_scale_ops_spec\n"),
+              ElementsAre(1));
   EXPECT_EQ(MetricPlan::make(cpu("haswell"), "portable::flops").error().message,
             "this CPU has no metric or group 'portable::flops'");
 }
@@ -82,7 +85,8 @@ TEST(MemoryBandwidth, AddsTheSocketsOfGrace) {
     counts += "8000000000,,nvidia_scf_pmu_" + socket + "/cmem_wr_total_bytes/\n";
   }
   EXPECT_EQ(MetricPlan::make(sysfs.open("grace"), "memory_bandwidth").value().encodings().size(), 4U);
-  EXPECT_THAT(values(sysfs.open("grace"), "memory_bandwidth", counts), ElementsAre(40));
+  EXPECT_THAT(values(sysfs.open("grace"), "memory_bandwidth", counts, "cmem_read_bytes=32"), ElementsAre(40));
+  EXPECT_THAT(values(sysfs.open("grace"), "memory_bandwidth", counts), ElementsAre(-1));
 }
 
 TEST(Fleet, HasBranchMetricsOnACpuWithNoTable) {

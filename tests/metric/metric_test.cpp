@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 
+#include "lib/metric/facts.hpp"
 #include "tests/support/fake_sysfs.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/temp_dir.hpp"
@@ -100,8 +101,14 @@ TEST(Formula, NamesACharacterThatWasPastedIn) {
 }
 
 TEST(Formula, IsRefusedWhereItsExclusiveOrLooksLikeAPower) {
-  EXPECT_EQ(evaluated("cycles / 2^20"), "syntax at 11");
+  EXPECT_EQ(evaluated("cycles / 2^20"), "syntax at 9");
   EXPECT_EQ(evaluated("10^3 * cycles"), "syntax at 0");
+  for (const char* power : {"cycles / 2^20 / instructions", "cycles * 10^9 * 64", "cycles * 2 ^ -1", "cycles^2 > 5",
+                            "cycles > 10^9 & 1", "cycles * (2 * 5)^(1 + 2)", "cycles ^ (-1)", "half ^ (3)"}) {
+    EXPECT_TRUE(evaluated(power).starts_with("syntax")) << power;
+  }
+  EXPECT_EQ(evaluated("cycles ^ instructions"), "unknown");
+  EXPECT_EQ(evaluated("(cycles > 5000) ^ (instructions > 5000)"), "1");
   EXPECT_EQ(evaluated("cycles > 1 ^ instructions > 1"), "0");
   EXPECT_EQ(evaluated("has_event(cycles) ^ 1"), "0");
 }
@@ -190,8 +197,9 @@ TEST(Counts, AreDividedOnlyByTheirOwnRunsDuration) {
       evaluate_metrics(machine, "rate", runs + "7,,cs,9,100\n4000000000,ns,duration_time,9,100\n").value();
   EXPECT_EQ(outcome_of(report), "20");
   EXPECT_EQ(report.metrics.at(0).notes.at(0).code, "several_runs");
-  const std::string unmarked = "5,,cs\n1000000000,ns,duration_time\n80,,cycles\n7,,cs\n4000000000,ns,duration_time\n";
-  EXPECT_EQ(outcome_of(evaluate_metrics(machine, "rate", unmarked).value()), "unknown");
+  const std::string unmarked =
+      "5,,cs,9,100\n1e9,ns,duration_time\n80,,cycles,30,100\n7,,cs,30,100\n4e9,ns,duration_time\n";
+  EXPECT_EQ(outcome_of(evaluate_metrics(machine, "rate", unmarked).value()), "20");
   EXPECT_EQ(
       outcome_of(evaluate_metrics(machine, "rate", "80,,cycles\n4e9,ns,duration_time\n4e9,ns,duration_time").value()),
       "20");
@@ -310,6 +318,24 @@ TEST(Counts, GiveARowForEachRunOfTheSameEvents) {
   EXPECT_EQ(report.rows[1].run, 2);
 }
 
+TEST(Counts, GiveARowForALaterRunOfSomeOfTheEvents) {
+  const auto rows_of = [](const std::string& more) {
+    const MetricReport report =
+        on("skylakex", "ipc", "10,,instructions,50,100\n10,,cycles,50,100\n3,,cs,50,100\n" + more);
+    std::string values;
+    for (std::size_t row = 0; row < report.rows.size(); ++row) values += outcome_of(report, row) + ";";
+    return values;
+  };
+  EXPECT_EQ(rows_of("90,,instructions,50,100\n10,,cycles,50,100\n"), "1;9;");
+  EXPECT_EQ(rows_of("10,,instructions,51,100\n10,,cycles,51,100\n"), "1;1;");
+  EXPECT_EQ(rows_of("10,,cycles,80,100\n90,,instructions,80,100\n"), "1;9;");
+  EXPECT_EQ(rows_of("90,,instructions,80,100\n"), "1;unknown;");
+  EXPECT_EQ(rows_of("# started on\n90,,instructions,80,100\n"), "1;unknown;");
+  // These are further groups of the one run.
+  EXPECT_EQ(rows_of("10,,instructions,50,100\n10,,cycles,50,100\n"), "1;");
+  EXPECT_EQ(rows_of("12,,instructions,20,40\n10,,cycles,20,40\n"), "1;");
+}
+
 TEST(Counts, GiveNoRateAcrossAGap) {
   std::string text;
   for (const char* time : {"1.0", "2.0", "7.0", "8.0"}) text += std::string(time) + ",5.00,Joules,power/energy-pkg/\n";
@@ -349,6 +375,56 @@ TEST(VendorsMetrics, TakeTheTicksOfOneCpu) {
   EXPECT_EQ(outcome_of(evaluate_metrics(machine, "tma_info_system_cpus_utilized", eight_busy).value()), "8");
 }
 
+TEST(VendorsMetrics, GiveUtilisationAsAShareOfTheCountedCpus) {
+  const std::string metrics = R"({"MetricName":"tma_info_system_cpus_utilized","MetricExpr":"ref\\-cycles / msr@tsc@"},
+      {"MetricName":"cpu_utilization","MetricExpr":"tma_info_system_cpus_utilized"},
+      {"MetricName":"tma_info_system_cpu_utilization","MetricExpr":"tma_info_system_cpus_utilized / #num_cpus_online"})";
+  const TempDir folder;
+  const Machine machine = skylake_with(folder.write("mine.json", '[' + metrics + ']'));
+  const char* two_of_eight_busy = "4e9,,ref-cycles\n16e9,,msr/tsc/,8000000000,100.00\n1e9,ns,duration_time\n";
+  for (const char* name : {"cpu_utilization", "tma_info_system_cpu_utilization"}) {
+    const auto report = evaluate_metrics(machine, name, two_of_eight_busy, {.set = "target_cpu=1,num_cpus_online=64"});
+    EXPECT_EQ(outcome_of(report.value()), "0.25") << name;
+  }
+}
+
+TEST(VendorsMetrics, GiveResidencyAsAShareOfTheCountedCores) {
+  const TempDir folder;
+  const std::string cpus = "devices/system/cpu/";
+  folder.write(cpus + "online", "0-3\n");
+  for (int cpu = 0; cpu < 4; ++cpu) {
+    const std::string topology = cpus + "cpu" + std::to_string(cpu) + "/topology/";
+    folder.write(topology + "thread_siblings_list", cpu < 2 ? "0-1\n" : std::to_string(cpu) + "\n");
+    folder.write(topology + "core_siblings_list", cpu < 3 ? "0-2\n" : "3\n");
+  }
+  folder.write("bus/event_source/devices/software/type", "1\n");
+  const auto tables = open_tables({folder.write("mine.json", R"([{"MetricName":"C6_Core_Residency",
+      "MetricExpr":"cstate_core@c6\\-residency@ / msr@tsc@"}])")});
+  const Machine machine = Machine::open({.cpu = "skylakex", .sysfs = folder.path(), .tables = tables.value()}).value();
+  const auto share = [&](const std::string& list, Per per) {
+    const std::string set = "target_cpu=1,system_tsc_freq=2e9," + metric::counted_parts_of(machine, list, per).value();
+    const char* text = "1e9,,cstate_core/c6-residency/\n4e9,,msr/tsc/\n1e9,ns,duration_time\n";
+    return outcome_of(evaluate_metrics(machine, "C6_Core_Residency", text, {.set = set}).value());
+  };
+  EXPECT_EQ(share("0,1", Per::event), "0.5");
+  EXPECT_EQ(share("1-2", Per::event), "0.25");
+  EXPECT_EQ(share("0-3", Per::core), "0.5");
+  EXPECT_EQ(share("0,1,3", Per::socket), "0.5");
+  EXPECT_EQ(share("0-3", Per::socket), "unknown");
+  EXPECT_EQ(metric::counted_parts_of(machine, "all", Per::event).value(), "counted_packages=2,counted_cores=3");
+}
+
+TEST(MetricPlan, ShowsUserModeInTheLabelOfAnEvent) {
+  const TempDir folder;
+  const Machine machine = skylake_with(folder.write(
+      "mine.json", R"([{"MetricName":"m","MetricExpr":"software@page\\-faults\\,name\\=page\\-faults@"}])"));
+  const MetricPlan plan = MetricPlan::make(machine, "m", {.user_only = true}).value();
+  const std::string name = plan.encodings().list().front().name();
+  EXPECT_EQ(name, "page-faults:u");
+  EXPECT_EQ(machine.encode_all(plan.events()).value().list().front().name(), name);
+  EXPECT_TRUE(evaluate_metrics(machine, "m", "78,," + name + "\n").value().rows.at(0).values.at(0).user_mode);
+}
+
 TEST(UsersMetric, IsRepeatedForEachChipThatItsQuestionMarkStandsFor) {
   const TempDir folder;
   const Machine machine =
@@ -361,7 +437,8 @@ TEST(UsersMetric, IsRepeatedForEachChipThatItsQuestionMarkStandsFor) {
 
 TEST(PortableMetrics, CorrectCobaltAsAnEarlyN2) {
   const char* text = "1000,,cpu_cycles\n2000,,stall_slot_frontend\n0,,br_mis_pred\n";
-  for (const auto& [cpu, share] : {std::pair{"0x6d0fd490", "20"}, {"0x410fd492", "20"}, {"0x410fd493", "40"}}) {
+  for (const auto& [cpu, share] :
+       {std::pair{"0x6d0fd490", "20"}, {"cobalt100", "20"}, {"0x410fd492", "20"}, {"0x410fd493", "40"}}) {
     const Machine machine = Machine::open({.cpu = cpu}).value();
     EXPECT_EQ(outcome_of(evaluate_metrics(machine, "portable::frontend_bound", text, {.set = "slots=5"}).value()),
               share);

@@ -41,7 +41,7 @@ RandomFormula random_formula(std::mt19937& random, int depth) {
     result.text = "7 if " + left + " else 9";
   } else {
     RandomFormula right = random_formula(random, depth - 1);
-    const char* const signs[] = {"+", "-", "*", "<", ">", ">=", "^", "* 0 *"};
+    const char* const signs[] = {"+", "-", "*", "<", ">", ">=", "> 1 ^ 1 <", "* 0 *"};
     result.text = form == 2 ? left + signs[random() % std::size(signs)] + "(" + right.text + ")"
                             : (random() % 2 == 0 ? "min(" : "max(") + left + ", -(" + right.text + "))";
     result.needs.merge(right.needs);

@@ -93,6 +93,17 @@ class Counting(unittest.TestCase):
         with self.assertRaisesRegex(KeyError, "there are faults, duration_time"):
             counters["cycles"]
 
+    def test_a_name_has_the_modifiers_of_its_group_and_must_not_be_ambiguous(self) -> None:
+        with pmucat.Counters("{dummy}:uW,{dummy}:uH,faults:u,faults:u") as counters:
+            pass
+        self.assertEqual((counters["dummy:u"].event_index, counters["dummy:uH"].event_index), (0, 1))
+        with self.assertRaisesRegex(KeyError, "2 events are named"):
+            counters["faults:u"]
+        self.assertIn("faults:u", pmucat.Regions("{faults}:u").empty_region())
+        for events in "faults/name=a/u,dummy/name=a/u", "dummy/name=calls/u", "dummy/name=reasons/u":
+            with self.assertRaisesRegex(pmucat.Error, "two columns"):
+                pmucat.Regions(events)
+
     def test_regions_give_a_row_for_each_name(self) -> None:
         regions = pmucat.Regions(["page-faults:u", "software/config=9999/u"])
         for _ in range(2):

@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "lib/encode/levels.hpp"
 #include "tools/cli/command_line.hpp"
 #include "tools/cli/diagnostic.hpp"
 #include "tools/cli/machine_flags.hpp"
@@ -67,10 +68,25 @@ std::optional<int> parse_options(int argc, char** argv, Options& options) {
   return line.refuse("-I takes a whole number of milliseconds, from 1 to 4294967295");
 }
 
+/// A clock runs on in the kernel, though it was asked for in user mode.
+void add_notes_on_clocks(const Names& names, std::vector<std::string>& notes) {
+  const auto host = Machine::open();
+  for (std::size_t i = 0; host && i < names.counters.size(); ++i) {
+    const Counter& counter = names.counters[i];
+    if (counter.repeat != 0 || counter.event.find("clock") == std::string::npos) continue;
+    const auto encoding = host->encode(counter.event);
+    if (encoding && encode::is_clock(*encoding) && encoding->exclude_kernel) {
+      notes.push_back(counter.event + " includes the time in the kernel");
+    }
+  }
+}
+
 std::vector<std::string> export_steps(std::span<const std::string> folders) {
   Names names;
   PerfettoExport listener(names);
-  return read_steps(folders, names, listener);
+  std::vector<std::string> notes = read_steps(folders, names, listener);
+  add_notes_on_clocks(names, notes);
+  return notes;
 }
 
 std::vector<std::string> summarise_steps(std::span<const std::string> folders, const Options& options) {
@@ -87,6 +103,7 @@ std::vector<std::string> summarise_steps(std::span<const std::string> folders, c
     }
   });
   std::vector<std::string> notes = read_steps(folders, names, listener);
+  add_notes_on_clocks(names, notes);
   if (!options.metrics.empty() && !metrics.has_evaluated()) {
     notes.emplace_back(
         "there are no metrics: they need a trace made with -e, and two records in a row with every counter");

@@ -96,6 +96,11 @@ Result<Baseline> Baseline::read(const std::string& path) {
     times.insert(texts["time"]);
     const std::string name = texts.contains("event") ? texts["event"] : metric_key(texts["metric"], texts["pmu"]);
     baseline.figures_[{name, members.place()}].push_back({members.number("value"), members.number("spread")});
+    if (texts.contains("target")) {
+      baseline.target_ = texts["target"];
+      baseline.status_ = members.number("status");
+      baseline.signal_ = members.number("signal");
+    }
     if (texts.contains("cpu_id"))
       std::tie(baseline.cpu_id_, baseline.model_) = std::tie(texts["cpu_id"], texts["model"]);
   }
@@ -115,6 +120,30 @@ std::optional<Note> Baseline::note_on_cpu(const Machine& machine) const {
   return Note{"baseline_cpu", fmt::format("the baseline is from {} and this is {}, whose events may count other things",
                                           model_.empty() ? cpu_id_ : model_,
                                           machine.model().empty() ? machine.cpu() : machine.model())};
+}
+
+std::optional<Note> Baseline::note_on_run(const Options& options) const {
+  if (!target_.empty() && target_ != target_of(options)) {
+    return Note{"baseline_target",
+                fmt::format("the baseline counted {}, and this run counts {}", target_, target_of(options))};
+  }
+  if (!signal_) return std::nullopt;
+  return Note{"baseline_status", fmt::format("the baseline's command died of signal {}", *signal_)};
+}
+
+std::optional<Note> Baseline::note_on_status(const Results& results) const {
+  if (signal_ || !status_ || !results.status || *status_ == *results.status) return std::nullopt;
+  return Note{"baseline_status", fmt::format("the baseline's command ended with status {}, and this one with {}",
+                                             *status_, *results.status)};
+}
+
+std::string target_of(const Options& options) {
+  const CountersOptions& counters = options.counters;
+  std::string target = options.counts_command() ? "a command" : counters.processes.empty() ? "threads" : "processes";
+  if (!counters.cpus.empty()) target = counters.cpus == "all" ? "all CPUs" : "CPU " + counters.cpus;
+  if (!counters.cgroup.empty()) target = "the cgroup " + counters.cgroup + " on " + target;
+  if (counters.no_inherit && counters.cpus.empty()) target += " without children";
+  return options.delay ? fmt::format("{} after {} ms", target, options.delay->count()) : target;
 }
 
 void Baseline::compare(Results& results) {

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "tools/cli/json_line.hpp"
+#include "tools/stat/options.hpp"
 #include "tools/stat/results.hpp"
 
 namespace pmucat::stat_tool {
@@ -17,6 +18,10 @@ class Baseline {
   [[nodiscard]] bool is_of_other_model(const Machine& machine) const;
   /// What to say about its CPU, unless that is known to be this one's model.
   [[nodiscard]] std::optional<Note> note_on_cpu(const Machine& machine) const;
+  /// What to say if it counted something else than the options do, or its command was killed.
+  [[nodiscard]] std::optional<Note> note_on_run(const Options& options) const;
+  /// What to say if its command ended with another status than today's.
+  [[nodiscard]] std::optional<Note> note_on_status(const Results& results) const;
 
   /// Gives each row and metric its `change`. Call it once.
   void compare(Results& results);
@@ -33,7 +38,13 @@ class Baseline {
   std::map<std::pair<std::string, std::string>, std::deque<Figure>> figures_;
   std::string cpu_id_;
   std::string model_;
+  std::string target_;  ///< Empty if it does not say
+  std::optional<double> status_;
+  std::optional<double> signal_;
 };
+
+/// What the options count, in words that are the same from run to run: "a command", "CPU 0-3".
+[[nodiscard]] std::string target_of(const Options& options);
 
 /// The table of changes, for people.
 [[nodiscard]] std::string changes_text(const Results& results, const std::string& path, std::size_t page_width = 0);

@@ -32,9 +32,13 @@ std::string default_events(const Machine& machine, bool counts_cpus) {
 
 Result<Baseline> read_baseline(const Machine& machine, const Options& options) {
   auto baseline = Baseline::read(options.baseline);
-  if (baseline && options.fail_above && baseline->is_of_other_model(machine)) {
+  if (!baseline || !options.fail_above) return baseline;
+  if (baseline->is_of_other_model(machine)) {
     return Error{Code::conflict, baseline->note_on_cpu(machine).value_or(Note()).message +
                                      "; --fail-above needs a baseline from this CPU model"};
+  }
+  if (const auto note = baseline->note_on_run(options)) {
+    return Error{Code::conflict, note->message + "; --fail-above needs a whole run that was counted in the same way"};
   }
   return baseline;
 }
@@ -78,6 +82,7 @@ int measure(const Machine& machine, const Options& options) {
   Output output(options.output, stderr);
   Report report(options, output, passes->runs.size(), *origin);
   if (const auto note = baseline ? baseline->note_on_cpu(machine) : std::nullopt) report.add_note({*note});
+  if (const auto note = baseline ? baseline->note_on_run(options) : std::nullopt) report.add_note({*note});
   const auto ending = Measurement(options, *std::move(passes), metrics ? &*metrics : nullptr,
                                   baseline ? &*baseline : nullptr, output, report)
                           .make();
@@ -94,6 +99,11 @@ int run_stat(int argc, char** argv) {
   if (!machine_options) return failed(machine_options.error());
   const auto machine = Machine::open(*machine_options);
   if (!machine) return failed(machine.error());
+  if (!options.metrics.empty() || options.format == Format::json) {
+    const auto parts = metric::counted_parts_of(*machine, options.counters.cpus, options.per);
+    if (!parts) return failed(parts.error());
+    options.set = *parts + "," + options.set;
+  }
   options.metrics = metrics_to_count(*machine, options);
   if (!options.check) return measure(*machine, options);
   Output output(options.output, stdout);

@@ -95,6 +95,7 @@ void Measurement::take(Results results, const std::optional<Ending>& ending, Sum
       return;
     }
   }
+  reported_ending_ = ending;
   if (passes_.drift_check) passes_.drift_check->take_from(results.rows);
   options_.interval ? present(std::move(results)) : summary.add(results);
 }
@@ -110,10 +111,17 @@ void Measurement::conclude(Summary& summary) {
 
 /// Every report passes through here: that of an interval, and that of all runs.
 void Measurement::present(Results results) {
+  if (reported_ending_ && !options_.command.empty()) {
+    results.status = reported_ending_->status;
+    results.killed_by = reported_ending_->killed_by;
+  }
   add_remarks(results);
   if (metrics_ != nullptr) metrics_->evaluate(results);
   if (baseline_ != nullptr) baseline_->compare(results);
-  const auto failures = options_.fail_above ? gate_failures(results, *options_.fail_above) : std::vector<std::string>();
+  auto failures = options_.fail_above ? gate_failures(results, *options_.fail_above) : std::vector<std::string>();
+  if (const auto note = baseline_ != nullptr ? baseline_->note_on_status(results) : std::nullopt) {
+    options_.fail_above ? failures.push_back(note->message) : report_.add_note({*note});
+  }
   if (options_.format == Format::text) report_.print(results);
   for (const std::string& failure : failures) report_.add_note({{"fail_above", failure}});
   if (options_.format != Format::text) report_.print(results);

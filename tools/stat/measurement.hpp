@@ -41,7 +41,8 @@ class Measurement {
   Report& report_;
   std::optional<SharedInput> input_;  ///< Empty if there is only one run
   std::vector<Row> later_rows_;
-  std::optional<Ending> ending_;  ///< Of the last run
+  std::optional<Ending> ending_;           ///< Of the last run
+  std::optional<Ending> reported_ending_;  ///< Of the last run that was not left out
   bool has_noted_drift_ = false;
 };
 

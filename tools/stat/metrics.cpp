@@ -68,17 +68,22 @@ Result<Metrics> Metrics::plan(const Machine& machine, const Options& options) {
   return Metrics(*std::move(planned));
 }
 
-Events Metrics::events_with(const Events& more) const {
+Events Metrics::events_with(const Events& more) {
   std::map<std::size_t, std::size_t> group_sizes;
   for (const Event& event : more.list()) ++group_sizes[event.group];
   Events all = plan_.encodings();
   const Events rest = more.select([&](const Event& event) {
     const bool is_alone = group_sizes[event.group] == 1 && event.group_modifiers.empty();
-    return !is_alone || std::ranges::none_of(all.list(), [&](const Event& planned) {
-      return planned.name() == event.name() &&
-             std::ranges::equal(planned.encodings, event.encodings,
-                                [&](auto a, auto b) { return counts_the_same(all[a], more[b]); });
-    });
+    const auto is_same = [&](const Event& planned) {
+      const auto same = [&](auto a, auto b) { return counts_the_same(all[a], more[b]); };
+      return std::ranges::equal(planned.encodings, event.encodings, same);
+    };
+    for (const Event& planned : all.list()) {
+      if (!is_same(planned)) continue;
+      if (is_alone && planned.name() == event.name()) return false;
+      if (!is_alone) repeated_.insert(planned.index);
+    }
+    return true;
   });
   all.append(rest).value();
   return all;
@@ -126,6 +131,12 @@ void Metrics::evaluate(Results& results) const {
                                  rows.empty() ? Row() : rows.front(), spread_of(i, rows, times)});
     }
   }
+  std::set<std::string> users_events;
+  for (const Row& row : results.rows) {
+    if (row.event_index >= plan_.event_count()) users_events.insert(row.name);
+  }
+  std::erase_if(results.rows,
+                [&](const Row& row) { return repeated_.contains(row.event_index) && users_events.contains(row.name); });
 }
 
 /// From the metric's value in each run. Its times are the same for all.

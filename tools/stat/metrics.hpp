@@ -3,6 +3,8 @@
 
 #include <pmucat/metrics.hpp>
 
+#include <set>
+
 #include "tools/stat/options.hpp"
 #include "tools/stat/passes.hpp"
 
@@ -20,8 +22,8 @@ class Metrics {
   /// Prints the metrics' notes, unless the report is for programs and goes to standard error.
   static Result<Metrics> plan(const Machine& machine, const Options& options);
 
-  /// The metrics' events, then those of `more` that are not among them.
-  [[nodiscard]] Events events_with(const Events& more) const;
+  /// The metrics' events, then those of `more` that are not among them or are in braces.
+  [[nodiscard]] Events events_with(const Events& more);
 
   /// The events of each run of the plan.
   [[nodiscard]] Sets sets() const;
@@ -31,7 +33,7 @@ class Metrics {
   /// Fails if no metric can have a value, given the rows of the events that did not open.
   Result<void> check_any_countable(const std::vector<Row>& rows) const;
 
-  /// Fills in `results.metrics`.
+  /// Fills in `results.metrics`, and drops the row of a metric's event that the user's braces have too.
   void evaluate(Results& results) const;
 
  private:
@@ -41,6 +43,7 @@ class Metrics {
                                                 const MetricTimes& times) const;
 
   MetricPlan plan_;
+  std::set<std::size_t> repeated_;  ///< The events of the plan that are counted again in braces
 };
 
 }  // namespace pmucat::stat_tool

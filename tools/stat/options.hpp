@@ -33,8 +33,6 @@ struct Options {
 
   [[nodiscard]] bool names_threads() const { return !counters.processes.empty() || !counters.threads.empty(); }
   [[nodiscard]] bool counts_command() const { return !names_threads() && counters.cpus.empty(); }
-  /// User and system time are read while a process runs, and have a child's only once it has been waited for.
-  [[nodiscard]] bool may_misplace_children() const { return delay || interval || !counters.processes.empty(); }
 };
 
 /// Gives the exit status if there is nothing more to do.

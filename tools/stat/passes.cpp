@@ -5,7 +5,6 @@
 #include <pmucat/plan.hpp>
 
 #include <algorithm>
-#include <set>
 
 namespace pmucat::stat_tool {
 namespace {
@@ -61,37 +60,8 @@ Result<void> spread_over_runs(const Events& events, const Sets& sets, bool skip_
   return {};
 }
 
-/// In braces with an event of a CPU-wide PMU, a software event counts where that does.
-void note_events_on_other_cpus(const Events& run, Passes& passes) {
-  std::set<std::size_t> cpu_wide_groups;
-  for (const Encoding& encoding : run) {
-    if (encoding.cpu_wide) cpu_wide_groups.insert(encoding.leader_index);
-  }
-  const auto counts_elsewhere = [&](std::size_t i) {
-    return !run[i].cpu_wide && cpu_wide_groups.contains(run[i].leader_index);
-  };
-  for (const Event& event : run.list()) {
-    if (std::ranges::none_of(event.encodings, counts_elsewhere)) continue;
-    passes.notes.push_back(
-        {{"counts_on_pmu_cpus", event.text +
-                                    " is in braces with an event of a CPU-wide PMU, so it counts all that runs on "
-                                    "that PMU's CPUs and nothing else; take it out of the braces"},
-         event.index});
-  }
-}
-
-void note_times_of_children(const Events& events, Passes& passes) {
-  for (const Event& event : events.list()) {
-    if (event.kind != Event::Kind::user_time && event.kind != Event::Kind::system_time) continue;
-    passes.notes.push_back({{"child_time", event.text + " gets all of a child's time when the child ends, so with -p, "
-                                                        "-D or -I it can be far off; task-clock has no such lag"},
-                            event.index});
-  }
-}
-
 void collect_notes(bool skip_unsupported, Passes& passes) {
   for (const Events& run : passes.runs) {
-    note_events_on_other_cpus(run, passes);
     for (Note& note : notes(run)) {
       // The failure to open says these better.
       if (note.code == "no_core_pmu" || (skip_unsupported && note.code == "not_in_driver")) continue;
@@ -129,7 +99,6 @@ Result<Passes> plan_passes(const Events& events, const Sets& sets, const Options
       return std::move(spread).error();
   }
   collect_notes(skip_unsupported, passes);
-  if (options.may_misplace_children()) note_times_of_children(events, passes);
   return passes;
 }
 

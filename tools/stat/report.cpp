@@ -79,6 +79,9 @@ void Report::print_json(const Results& results) {
   for (const Row& row : results.rows) {
     cli::JsonLine line;
     add_row(line, row, results, options_);
+    line.text("target", target_of(options_));
+    if (results.status) line.integer("status", *results.status);
+    if (results.killed_by != 0) line.integer("signal", results.killed_by);
     line.text("cpu_id", origin_.cpu_id)
         .text("model", origin_.model)
         .text("facts", origin_.facts)

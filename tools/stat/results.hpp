@@ -64,6 +64,8 @@ struct Results {
   std::optional<CpuTimes> cpu_times;
   std::size_t runs = 1;
   std::vector<MetricLine> metrics;
+  std::optional<int> status;  ///< Of the command, once it has ended
+  int killed_by = 0;
 };
 
 /// A note on the event with this index, or else on all.

@@ -66,14 +66,21 @@ void mark_not_counted(std::vector<Row>& rows, const char* reason) {
 void mark_uncounted_descendants(Results& results) {
   // User time is worked out from clock ticks.
   constexpr double slack = 20e6;
+  const CpuTimes used = results.cpu_times.value_or(CpuTimes());
   for (Row& row : results.rows) {
-    const bool follows_command = row.kind != Row::Kind::time && row.cpus == 0;
-    if (!row.value || !follows_command || results.cpu_times->user <= 1.1 * static_cast<double>(row.enabled) + slack)
-      continue;
-    row.value.reset();
-    row.reason =
-        "the command started a program that gains privileges or is unreadable, which the kernel does not count; "
-        "run as its owner, or count CPUs or its cgroup";
+    if (!row.value || row.kind == Row::Kind::time || row.cpus != 0) continue;
+    const auto counted = static_cast<double>(row.enabled);
+    if (used.user > (1.1 * counted) + slack) {
+      row.value.reset();
+      row.reason =
+          "the command started a program that gains privileges or is unreadable, which the kernel does not count; "
+          "run as its owner, or count CPUs or its cgroup";
+    } else if (used.user + used.system > (2 * counted) + slack) {
+      // This is no proof: the kernel also ends the counters of a process before it frees its memory and files.
+      row.reason =
+          "most of the command's time was not counted, as when it starts a program that gains privileges or is "
+          "unreadable; run as its owner, or count CPUs or its cgroup";
+    }
   }
 }
 
@@ -81,7 +88,7 @@ void mark_uncounted_descendants(Results& results) {
 class IntervalReader {
  public:
   /// The first starts now.
-  IntervalReader(const Run& run, const Workload& workload, Counters& counters, std::optional<CpuTimes> used)
+  IntervalReader(const Run& run, Workload& workload, Counters& counters, std::optional<CpuTimes> used)
       : run_(run), workload_(workload), counters_(counters), used_(used) {
     if (run.options.per != Per::thread) return;
     // A thread that ends takes its name with it.
@@ -118,12 +125,11 @@ class IntervalReader {
  private:
   std::optional<CpuTimes> take_cpu_times() {
     const std::optional<CpuTimes> before = std::exchange(used_, workload_.cpu_times());
-    if (!before || !used_) return std::nullopt;
-    return CpuTimes{std::max(used_->user - before->user, 0.0), std::max(used_->system - before->system, 0.0)};
+    return count::used_between(before, used_);
   }
 
   const Run& run_;
-  const Workload& workload_;
+  Workload& workload_;
   Counters& counters_;
   std::optional<CpuTimes> used_;
   std::map<pid_t, std::string> thread_names_;

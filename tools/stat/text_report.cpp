@@ -163,7 +163,6 @@ std::string text_report(const Results& results, const Options& options, std::siz
     for (const auto& [time, name] :
          {std::pair{results.cpu_times->user, "user"}, {results.cpu_times->system, "system"}}) {
       lines.push_back(time_line(time, name));
-      if (options.may_misplace_children()) lines.back().marks = "  (a child's time is added when it ends)";
     }
   }
   return heading(results, options, passes, width) + table_of(lines, "", width) +

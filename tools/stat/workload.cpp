@@ -48,11 +48,15 @@ std::optional<Ending> Workload::wait_without_command(std::optional<Clock::time_p
   }
 }
 
-std::optional<CpuTimes> Workload::cpu_times() const {
-  if (options_.names_threads()) return count::cpu_times_of(options_.counters);
-  if (!command_) return std::nullopt;
+std::optional<CpuTimes> Workload::cpu_times() {
+  if (!options_.names_threads() && !command_) return std::nullopt;
+  if (options_.names_threads() || !command_->usage()) {
+    if (!cpu_clock_) {
+      cpu_clock_.emplace(options_.names_threads() ? options_.counters : CountersOptions{.command = command_->pid()});
+    }
+    return cpu_clock_->read();
+  }
   const auto& usage = command_->usage();
-  if (!usage) return count::cpu_times_of({.processes = {command_->pid()}});
   const auto nanoseconds = [](timeval time) {
     return static_cast<double>(time.tv_sec * 1'000'000 + time.tv_usec) * 1e3;
   };

@@ -30,13 +30,14 @@ class Workload {
   std::optional<Ending> wait(std::optional<Clock::time_point> until);
 
   /// What -p and -t name have used so far, or else the command. Empty if there is neither, or it cannot be told.
-  [[nodiscard]] std::optional<CpuTimes> cpu_times() const;
+  [[nodiscard]] std::optional<CpuTimes> cpu_times();
 
  private:
   std::optional<Ending> wait_without_command(std::optional<Clock::time_point> until);
 
   const Options& options_;
   std::optional<cli::Child> command_;
+  std::optional<count::CpuClock> cpu_clock_;  ///< Made at the first read
   sigset_t stop_signals_{};
 };
 

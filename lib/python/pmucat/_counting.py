@@ -155,11 +155,13 @@ class Counters:
         return list(self._final[per]) if per in self._final else self._native.read(per)
 
     def __getitem__(self, name: str) -> Reading:
-        """The Reading of the event with this name= term, or that was written so."""
+        """The Reading of the event with this name= term, or that was written so. That of `{a}:u` is "a:u"."""
         readings = self.read()
-        for reading in readings:
-            if reading.name == name:
-                return reading
+        named = [reading for reading in readings if reading.name == name]
+        if len(named) == 1:
+            return named[0]
+        if named:
+            raise KeyError(f"{len(named)} events are named {name!r}; give each a name= term of its own, or use read()")
         raise KeyError(f"no event is named {name!r}; there are {', '.join(each.name for each in readings)}")
 
     def read_and_reset(self, per: _Per = "event") -> list[Reading]:

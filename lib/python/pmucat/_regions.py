@@ -13,6 +13,7 @@ class Regions:
     """Counts the calling thread in `with regions.measure(name, elements):` blocks, which may repeat and nest.
 
     text: events and metrics that fit the counters at once. Those that the machine lacks or forbids are marked.
+        No two may have one name.
     machine: by default, this host.
     """
 

@@ -160,6 +160,12 @@ class Figures(ReportTest):
         self.assertEqual({counter["event"]: spread(counter) for counter in line["counters"]},
                          {"x": (1, 1, 1), "y": (2, 300, 200)})
 
+    def test_clock_of_user_mode_is_said_to_include_the_kernel(self) -> None:
+        process = Process(self.dir / "p", [b"task-clock:u", b"cpu-clock"])
+        process.thread([Record(b"rx", 1, [0, 0]), Record(b"rx", 2, [3, 4])])
+        self.output(self.dir)
+        self.assertEqual(self.notes, "pmu-report: note: task-clock:u includes the time in the kernel\n")
+
     def test_event_that_is_listed_twice_is_not_counted_twice(self) -> None:
         Process(self.dir / "p", [b"x", b"x"]).thread([Record(b"rx", 1, [0, 0]), Record(b"rx", 2, [3, 4])])
         self.assertEqual([spread(counter) for counter in self.lines(self.dir)[0]["counters"]], [(1, 3, 3), (1, 4, 4)])

@@ -42,6 +42,21 @@ TEST_F(StatBaseline, NeverComparesAnotherCpuOrALackingEventInSilence) {
   EXPECT_THAT(against(R"("event":)").err, HasSubstr("no JSON in line 1"));
 }
 
+TEST_F(StatBaseline, NeverComparesAnotherTargetOrABrokenRunInSilence) {
+  const auto after = [](const std::string& earlier, const std::string& options) {
+    return shell("pmu-stat -e dummy:u --format json -o old.json " + earlier +
+                 "; pmu-stat -e dummy:u --baseline old.json " + options + " true");
+  };
+  for (const auto& [earlier, words, status] :
+       {std::tuple{"-p $$ true", "the baseline counted processes, and this run counts a command", 125},
+        {"sh -c 'kill -KILL $$'", "the baseline's command died of signal 9", 125},
+        {"false", "ended with status 1, and this one with 0", 3}}) {
+    EXPECT_THAT(after(earlier, "").err, HasSubstr(words));
+    EXPECT_EQ(after(earlier, "--fail-above 5%").status, status) << earlier;
+  }
+  EXPECT_THAT(after("true", "--fail-above 5%").err, testing::Not(HasSubstr("note")));
+}
+
 TEST_F(StatBaseline, ReadsItsOwnReportWithEveryRunAndTheMetrics) {
   const std::string metric = R"(echo '[{"MetricName":"twice","MetricExpr":"2 * faults"}]' >m.json; )";
   const std::string call = "pmu-stat -r 3 --tables m.json -M twice ";

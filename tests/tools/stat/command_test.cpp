@@ -59,6 +59,13 @@ TEST_F(Stat, AProgramThatTheKernelShieldsIsNotShownAsZero) {
   const auto is_marked = ContainsRegex("<not counted> +page-faults:u\n.*privileges");
   EXPECT_THAT(outcome.err, is_marked);
   EXPECT_THAT(run_tool("pmu-stat", {"-e", "page-faults:u", "--", "env", program}).err, is_marked);
+
+  // This one spends its time in the kernel. It reads until its limit of CPU time ends it.
+  const std::filesystem::path reader = folder.path() / "dd";
+  std::filesystem::copy_file("/usr/bin/dd", reader);
+  chmod(reader.c_str(), chown(reader.c_str(), geteuid() + 1, -1) == 0 ? 04755 : 0111);
+  const std::string script = "ulimit -t 1; " + reader.string() + " if=/dev/zero of=/dev/null bs=8M; :";
+  EXPECT_THAT(stat_script(script).err, HasSubstr("privileges"));
 }
 
 TEST_F(Stat, LabelsAnEventWithItsNameTerm) {

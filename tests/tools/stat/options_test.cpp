@@ -1,4 +1,9 @@
 // What pmu-stat counts, when, and how often.
+#include <sys/wait.h>
+
+#include <array>
+#include <csignal>
+
 #include <unistd.h>
 
 #include <csignal>
@@ -182,16 +187,66 @@ TEST_F(StatOption, NoTimeElapsesBeforeTheDelayEnds) {
               testing::AllOf(HasSubstr("<not counted>"), testing::Not(HasSubstr("elapsed"))));
 }
 
-TEST_F(StatOption, TimesThatMayMisplaceAChildSaySo) {
-  EXPECT_THAT(shell("pmu-stat -I 10 -e user_time true").err, HasSubstr("a child's time"));
-  EXPECT_THAT(shell("pmu-stat -p $$ -e dummy:u true; exit").err, HasSubstr("a child's time"));
-  EXPECT_THAT(shell("pmu-stat -e user_time true").err, testing::Not(HasSubstr("child")));
+TEST_F(StatOption, ShowsAnEventOfAMetricOnceThoughItIsInBraces) {
+  const std::string metric = R"(echo '[{"MetricName":"m","MetricExpr":"faults:u"}]' >m.json; )";
+  for (const std::string events : {"{faults:u,dummy:u}", "{faults,dummy}:u"}) {
+    const Outcome outcome = shell(metric + "pmu-stat --format json --tables m.json -M m -e '" + events + "' true");
+    EXPECT_THAT(numbers_of(outcome.err, "faults:u"), testing::SizeIs(1)) << events;
+    EXPECT_THAT(outcome.err, ContainsRegex(R"("metric":"m".*"value":[1-9])"));
+  }
+}
+
+/// A child that uses a fifth of a second, and ends when it is told to.
+class BusyChild {
+ public:
+  BusyChild() {
+    std::array<int, 2> done{};
+    EXPECT_EQ(pipe(done.data()), 0);
+    id_ = fork();
+    if (id_ == 0) {
+      while (std::clock() < CLOCKS_PER_SEC / 5) continue;
+      close(done[1]);
+      for (;;) pause();
+    }
+    close(done[1]);
+    char byte = 0;
+    EXPECT_EQ(read(done[0], &byte, 1), 0);
+    close(done[0]);
+  }
+  void end() const {
+    kill(id_, SIGKILL);
+    waitpid(id_, nullptr, 0);
+  }
+
+ private:
+  pid_t id_;
+};
+
+TEST(CpuTimes, HaveTheTimeOfAChildBeforeItEndsAndNotAgainAfterwards) {
+  count::CpuClock clock({});
+  const auto start = clock.read();
+  const BusyChild child;
+  const auto running = clock.read();
+  child.end();
+  const count::CpuTimes first = count::used_between(start, running).value();
+  const count::CpuTimes second = count::used_between(running, clock.read()).value();
+  EXPECT_GT(first.user + first.system, 15e7);
+  EXPECT_LT(second.user + second.system, first.user + first.system);
+}
+
+TEST(CpuTimes, AreUnknownAcrossTheEndOfAnOlderChild) {
+  const BusyChild child;
+  count::CpuClock clock({});
+  EXPECT_TRUE(clock.read());
+  child.end();
+  EXPECT_FALSE(clock.read());
+  EXPECT_TRUE(clock.read());
 }
 
 TEST(CpuTimes, AThreadOfANamedProcessIsNotAddedAgain) {
   while (std::clock() < CLOCKS_PER_SEC / 10) continue;
   const auto total = [](const CountersOptions& ids) {
-    const count::CpuTimes times = count::cpu_times_of(ids).value();
+    const count::CpuTimes times = count::CpuClock(ids).read().value();
     return times.user + times.system;
   };
   const double with_thread = total({.processes = {getpid()}, .threads = {getpid()}});

@@ -91,12 +91,5 @@ TEST(Passes, RefuseOrMarkAGroupThatNoRunCanCount) {
   EXPECT_THAT(passes.runs, testing::ElementsAre(testing::SizeIs(1)));
 }
 
-TEST(Passes, ASoftwareEventInBracesWithAnUncoreOneGetsANote) {
-  const Events events = test::model("skylakex").encode_all("cs,{unc_m_cas_count.rd,faults}").value();
-  const Passes passes = plan_passes(events, {}, {}).value();
-  ASSERT_EQ(passes.notes.size(), 1);
-  EXPECT_THAT(passes.notes[0].note.message, testing::StartsWith("faults is in braces"));
-}
-
 }  // namespace
 }  // namespace pmucat::stat_tool

@@ -1,6 +1,7 @@
 // Counters, pmu-stat and the generated header on Linux's x86 drivers. With the clock stopped, only `work` counts.
 #include <sched.h>
 #include <pmucat/counters.hpp>
+#include <pmucat/regions.hpp>
 
 #include <numeric>
 
@@ -75,6 +76,30 @@ TEST_F(ExactCounts, AnEventOfSomeCpusCountsOnlyThere) {
   EXPECT_THAT(count_on_both_cpus(events), ElementsAre(cycles_per_unit, 10 * cycles_per_unit));
 }
 
+TEST_F(ExactCounts, RegionsMarkAnEventOfOneCoreTypeWhereTheyRanOnAnother) {
+  if (!is_hybrid()) return;
+  const Regions regions = Regions::open("cpu_core/cycles/u,cycles:u").value();
+  const auto measure = [&](const char* name, const std::vector<int>& cpus) {
+    work_on(cpus.front(), 0);
+    const auto scope = regions.measure(name);
+    for (const int cpu : cpus) work_on(cpu, 1);
+  };
+  measure("there", {0, 0});
+  measure("elsewhere", {1});
+  measure("both", {0, 1, 0});
+  measure("back", {0});
+  const std::vector<RegionRow> rows = regions.rows();
+  const auto is = [](std::optional<double> total, bool is_marked) {
+    return testing::Truly(
+        [=](const RegionValue& value) { return value.total == total && value.reason.empty() != is_marked; });
+  };
+  EXPECT_THAT(rows.at(0).values[1], is(2 * cycles_per_unit, false));
+  EXPECT_THAT(rows.at(1).values[1], is(std::nullopt, true));
+  EXPECT_THAT(rows.at(2).values[1], is(2 * cycles_per_unit, true));
+  EXPECT_THAT(rows.at(2).values[2], is(3 * cycles_per_unit, false));
+  EXPECT_THAT(rows.at(3).values[1], is(cycles_per_unit, false));
+}
+
 TEST_F(ExactCounts, StatCountsACommandThatChangesCpu) {
   const std::string report = output_of("pmu-stat --format json -e instructions:u,cycles:k -- work c0 u1 c1 u10 k5");
   EXPECT_THAT(numbers_of(report, "instructions:u"), ElementsAre(11 * instructions_per_unit));
@@ -116,6 +141,13 @@ TEST_F(ExactCounts, TheGeneratedHeaderCountsOnEachCoreType) {
   // The driver pads this alias with NUL bytes.
   const std::string stores = std::to_string(simpmu_rate(0x6d0, 0, 0));
   EXPECT_THAT(lines, HasSubstr(is_hybrid() ? "padded cpu_atom " + stores + "\n" : "padded: this CPU lacks"));
+}
+
+TEST(Stat, GivesNoSumOfAllCpusThatLacksOne) {
+  const std::string online = " >/sys/devices/system/cpu/cpu1/online";
+  const std::string report =
+      output_of("echo 0" + online + "; pmu-stat -a -e cpu-clock -- sh -c 'echo 1" + online + "'");
+  EXPECT_THAT(report, testing::ContainsRegex("<not counted> +cpu-clock.*CPU 1 came online"));
 }
 
 TEST(Stat, GivesTopDownForEachCoreType) {
