@@ -69,6 +69,7 @@ std::set<pid_t> processes_of(const CountersOptions& ids) {
 std::vector<TaskState> states_of(const CountersOptions& ids) {
   const std::set<pid_t> processes = processes_of(ids);
   std::vector<TaskState> states;
+  states.reserve(processes.size() + ids.threads.size());
   for (const pid_t id : processes) states.push_back(id == getpid() ? own_state() : state_of(id, true));
   for (const pid_t id : std::set(ids.threads.begin(), ids.threads.end())) {
     // The time of a process has that of its threads.

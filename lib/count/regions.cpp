@@ -45,10 +45,12 @@ bool take_over(RegionThread& thread, const Events& events) {
   const std::lock_guard lock(thread.mutex);
   if (thread.id != 0) return false;
   if (!events.empty()) {
-    auto group = Group::open(events);
-    if (group) thread.group = *std::move(group);
-    if (!group) thread.open_failure = group.error().message;
-    if (thread.group && !thread.watch.emplace(*thread.group, events).is_needed()) thread.watch.reset();
+    if (auto group = Group::open(events)) {
+      thread.group = *std::move(group);
+      if (!thread.watch.emplace(*thread.group, events).is_needed()) thread.watch.reset();
+    } else {
+      thread.open_failure = group.error().message;
+    }
   }
   thread.id = pmucat_detail_thread();
   return true;

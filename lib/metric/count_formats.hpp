@@ -13,7 +13,7 @@ using LineResult = Result<std::optional<CountLine>>;
 
 /// What `perf stat` prints by default, in any locale. Outside a report, a program's own output could pass for a count
 /// with a cgroup, so those are read only if `in_report` is set.
-[[nodiscard]] LineResult read_text_line(std::string_view line, bool in_report);
+[[nodiscard]] LineResult read_text_line(std::string_view text, bool in_report);
 
 /// `perf stat -j` and `pmu-stat --format json`.
 [[nodiscard]] std::optional<CountLine> read_json_object(std::string_view object);

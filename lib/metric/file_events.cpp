@@ -64,7 +64,7 @@ Result<EventId> FileEvents::add(const CountLine& line) {
   const bool is_part = !line.pmu.empty() && line.pmu != "cpu" && line.pmu != "software" && line.pmu != "tool";
   const auto is_elsewhere = [&](const Encoding& one) {
     return is_part && one.pmu != line.pmu && !machine::is_instance(line.pmu, one.pmu) &&
-           !(one.core && one.source.system->cores().size() == 1);
+           (!one.core || one.source.system->cores().size() != 1);
   };
   std::erase_if(event.encodings, is_elsewhere);
   if (is_part && event.encodings.size() == 1) event.encodings.front().pmu = known->first.second;

@@ -173,6 +173,7 @@ Change Baseline::change_of(const std::string& name, const std::string& place, co
 
 std::string changes_text(const Results& results, const std::string& path, std::size_t page_width) {
   std::vector<std::tuple<std::string, std::optional<double>, Change>> lines;
+  lines.reserve(results.rows.size() + results.metrics.size());
   for (const Row& row : results.rows) lines.emplace_back(label_of(row), row.value, row.change.value_or(Change()));
   for (const MetricLine& line : results.metrics) {
     Row named = line.place;
