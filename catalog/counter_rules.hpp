@@ -23,6 +23,7 @@ enum class RuleKind : std::uint8_t {
   missing,   ///< A generic event with no code does not open
   unmapped,  ///< The generic events that match `text` have a code that is not known, and take one of `counters`
 
+  filter,       ///< The driver loads the bits `value` of config1 for the event. It drops bits that no such rule gives
   refused,      ///< The driver does not open the event, for the reason `text`. An empty `text` makes an exception
   forwarded,    ///< The driver hands the event to the PMU `text`, so it has a group to itself and takes no counter
   free,         ///< The event takes no counter

@@ -19,8 +19,8 @@ constexpr std::string_view counter_rule_keys =
 
 // Each in the order of its enum.
 constexpr std::string_view rule_kind_names =
-    "core control watchdog general generic listed missing unmapped refused forwarded free metric partner reload "
-    "alternative counters limit pair register doubt";
+    "core control watchdog general generic listed missing unmapped filter refused forwarded free metric partner "
+    "reload alternative counters limit pair register doubt";
 constexpr std::string_view setting_names = "period frequency exclusion config2";
 constexpr std::string_view case_names = "both best worst";
 
@@ -103,7 +103,8 @@ class CounterRulePacker {
     rule.any_of = rule_number(line["AnyOf"]);
     rule.word = static_cast<std::uint8_t>(rule_number(line["Word"], 1));
     rule.counters = counter_mask(line["Counters"]);
-    rule.value = rule.kind == RuleKind::shared ? rule_number(line["Bits"], UINT64_MAX) : rule_number(line["Value"]);
+    const bool has_bits = rule.kind == RuleKind::shared || rule.kind == RuleKind::filter;
+    rule.value = has_bits ? rule_number(line["Bits"], UINT64_MAX) : rule_number(line["Value"]);
     for (const std::string_view bits : split(line["Holds"])) {
       rule.holds.at(rule.registers++) = bits == "any" ? UINT64_MAX : rule_number(bits);
     }

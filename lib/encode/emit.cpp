@@ -138,7 +138,8 @@ Result<void> finish_event(const machine::PmuEvent& event, const Settings& settin
     const auto apply = event.pmu->core || settings.empty() ? apply_settings : apply_uncore_settings;
     if (auto done = apply(event, settings, span, encoding); !done) return done;
   }
-  return has_filters(event) ? check_filters(event, span, encoding) : Result<void>();
+  const bool sets_filter = !encoding.core && encoding.config[1] != 0 && event.names_event();
+  return sets_filter || has_filters(event) ? check_filters(event, span, encoding) : Result<void>();
 }
 
 Result<void> emit(const Resolved& resolved, const Request& request, Encodings& out) {

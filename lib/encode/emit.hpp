@@ -39,7 +39,8 @@ Result<void> form_groups(std::span<const Encoding> all, const Request& flags, En
 /// given too. `given` has the bits of config1 that the user gave.
 void clear_replaced_filters(const machine::PmuEvent& event, std::uint64_t given, Encoding& encoding);
 
-/// Fails if the finished encoding leaves a filter of the event empty, so that it would match nothing.
+/// Fails if the finished encoding leaves a filter of the event empty, so that it would match nothing, or has one
+/// that the driver would drop.
 Result<void> check_filters(const machine::PmuEvent& event, Span span, const Encoding& encoding);
 
 // On an uncore PMU, libpfm's modifiers stand for fields that depend on the PMU and the event:

@@ -1,5 +1,8 @@
 #include "lib/encode/emit.hpp"
 
+#include <algorithm>
+
+#include "lib/machine/pmu_rules.hpp"
 #include "lib/syntax/text.hpp"
 
 namespace pmucat::encode {
@@ -24,6 +27,21 @@ std::uint64_t bits_of(const machine::PmuEvent& event, std::string_view fields) {
   return bits;
 }
 
+Result<void> check_driver_loads(const machine::Pmu& pmu, Span span, const Encoding& encoding) {
+  const std::uint64_t dropped = machine::PmuRules(pmu).dropped_filter_bits(encoding.config);
+  if (dropped == 0) return {};
+  const auto fields = pmu.layout().named();
+  const auto named = std::ranges::find_if(fields, [&](const machine::NamedField& candidate) {
+    return candidate.field.word == 1 && (candidate.field.mask & dropped) != 0;
+  });
+  const std::string filter = named != fields.end() ? named->name : "the bits " + syntax::hex(dropped) + " of config1";
+  const char* way_out = filter == "filter_tid" ? "add tid_en=1" : "count one umask at a time, with only its filters";
+  return Error{Code::conflict,
+               "Linux's driver would drop " + filter + " from the code " + syntax::hex(encoding.config[0]) + " of " +
+                   std::string(kind_of(pmu)) + "; " + way_out,
+               span};
+}
+
 }  // namespace
 
 void clear_replaced_filters(const machine::PmuEvent& event, std::uint64_t given, Encoding& encoding) {
@@ -46,7 +64,7 @@ Result<void> check_filters(const machine::PmuEvent& event, Span span, const Enco
                      name + '/' + std::string(fields.substr(0, fields.find(','))) + "=VALUE/",
                  span};
   }
-  return {};
+  return check_driver_loads(*event.pmu, span, encoding);
 }
 
 }  // namespace pmucat::encode

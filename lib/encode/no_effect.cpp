@@ -15,10 +15,8 @@ constexpr std::string_view general_counter_fields = "cmask thresh threshold edge
 
 constexpr std::uint64_t event_and_umask = 0xffff;
 
-// From Intel's drivers, since no table says which events use the snoop registers and the opcode filter.
+// From Intel's driver, since no table says which events use the snoop registers.
 constexpr std::uint64_t snoop_code = 0x27;
-constexpr std::uint64_t tor_inserts = 0x35;
-constexpr std::uint64_t tor_occupancy = 0x36;
 
 /// Whether some event of the family has the same code, and sets the field.
 bool family_uses(const machine::Pmu& pmu, std::string_view member, const Encoding& encoding, std::uint64_t field_bit) {
@@ -70,11 +68,8 @@ const char* why_no_effect(const machine::PmuEvent& event, std::uint64_t own_fiel
       return nullptr;
     return "it stands for a fixed counter, which has no such field";
   }
-  const std::uint64_t code = encoding.config[0] & 0xff;
-  const bool ignored =
-      event.pmu->core
-          ? catalog::lists_name(register_fields, named.name) && !uses_register(event, own_fields, encoding, named)
-          : named.name.starts_with("filter_opc") && code != tor_inserts && code != tor_occupancy;
+  const bool ignored = event.pmu->core && catalog::lists_name(register_fields, named.name) &&
+                       !uses_register(event, own_fields, encoding, named);
   return ignored ? "the kernel would ignore the value" : nullptr;
 }
 

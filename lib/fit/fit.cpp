@@ -28,6 +28,12 @@ void add_split(const GroupJudge& judge, Fit& result) {
   }
 }
 
+bool opens_only_sampled(const WrittenEvent& event) {
+  const Encoding& encoding = *event.encodings.front();
+  return encoding.core && encoding.precise_ip != 0 && encoding.sample_period == 0 &&
+         encoding.source.system->arch() == catalog::Arch::x86;
+}
+
 Fit judge_events(std::span<const WrittenEvent> events, const Settled& settled) {
   const Conditions& conditions = settled.conditions;
   std::vector<Note> notes = settled.notes;
@@ -51,6 +57,10 @@ Fit judge_events(std::span<const WrittenEvent> events, const Settled& settled) {
   if (std::ranges::any_of(events, [](const WrittenEvent& event) { return event.encodings.front()->assumed; })) {
     notes.push_back({"no_core_pmu",
                      "this kernel shows no core PMU, so the answer is for the CPU model and nothing will count here"});
+  }
+  if (result.fits == Fits::yes && std::ranges::any_of(events, opens_only_sampled)) {
+    notes.push_back(
+        {"assumed_sampling", "a precise event is assumed to be sampled: on x86 it opens only with a period"});
   }
   result.notes.insert(result.notes.begin(), notes.begin(), notes.end());
   return result;

@@ -130,6 +130,13 @@ bool PmuRules::lacks(Generic event) const {
   return config ? stray_bits({*config}) != 0 : find(RuleKind::missing, {}) != nullptr;
 }
 
+std::uint64_t PmuRules::dropped_filter_bits(const detail::Config& config) const {
+  if (std::ranges::find(rules_, RuleKind::filter, &CounterRule::kind) == rules_.end()) return 0;
+  std::uint64_t dropped = config[1];
+  for (const CounterRule* rule : find_all(RuleKind::filter, {config})) dropped &= ~rule->value;
+  return dropped;
+}
+
 std::uint64_t PmuRules::stray_bits(const RuleQuery& query) const {
   const CounterRule* shared = find(RuleKind::shared, query);
   if (shared == nullptr || shared->registers == 0) return 0;

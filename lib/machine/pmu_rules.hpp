@@ -42,6 +42,9 @@ class PmuRules {
   /// Whether the PMU's driver is known to refuse a generic hardware or cache event.
   [[nodiscard]] bool lacks(Generic event) const;
 
+  /// The bits of config1 that an uncore driver would clear in silence, since it loads no such filter for the code.
+  [[nodiscard]] std::uint64_t dropped_filter_bits(const detail::Config& config) const;
+
   /// A generic event gets the code that the driver gives it. If that is not known, `config` is 0.
   [[nodiscard]] RuleQuery query_for(const Encoding& encoding) const;
   /// Why the driver refuses the event in any group, in words that follow the event's name; empty if no cause is known.

@@ -15,8 +15,8 @@ TEST(Filters, LetALookupCountEveryStateUnlessTheUserNamesSome) {
   expect_encodings(model("ivytown"), {{"unc_c_llc_lookup.any", "uncore_cbox:0x1134 c1=0x7e0000"}});
   expect_encodings(model("haswellx"), {{"unc_c_llc_lookup.any", "uncore_cbox:0x1134 c1=0xfe0000"},
                                        {"unc_c_llc_lookup.any/filter_state=1/", "uncore_cbox:0x1134 c1=0x20000"},
-                                       {"UNC_C_LLC_LOOKUP:DATA_READ:STATE_M", "uncore_cbox:0x334 c1=0x100000"},
-                                       {"UNC_C_LLC_LOOKUP:WRITE:NID:nf=3", "uncore_cbox:0x4534 c1=0x300fe0000"}});
+                                       {"UNC_C_LLC_LOOKUP:DATA_READ:STATE_M", "uncore_cbox:0x334 c1=0x100000"}});
+  expect_encodings(model("ivytown"), {{"UNC_C_LLC_LOOKUP:WRITE:NID:nf=3", "uncore_cbox:0x4534 c1=0x3007e0000"}});
   expect_encodings(model("skylakex"), {{"unc_cha_llc_lookup.data_read", "uncore_cha:0x334 c1=0x1fe0000"},
                                        {"UNC_C_LLC_LOOKUP:STATE_CACHE_ANY", "uncore_cha:0x1134 c1=0x1fe0000"}});
 }
@@ -53,6 +53,24 @@ TEST(Filters, ThatMatchNothingAreRefusedByName) {
                              {"uncore_cbox/event=0x35,umask=1/", "uncore_cbox:0x135"}});
   // Some of Linux's metrics have the filter in the wrong half of the word.
   EXPECT_EQ(encoded(model("skylakex"), "unc_cha_tor_inserts.ia_miss/config1=0x40431/"), "missing_parameter");
+}
+
+TEST(Filters, ThatTheDriverWouldDropAreRefusedByName) {
+  const Machine machine = model("haswellx");
+  for (const auto& [events, field] : {Case{"unc_c_llc_lookup:data_read:write", "filter_state"},
+                                      {"UNC_C_LLC_LOOKUP:WRITE:NID:nf=3", "filter_state"},
+                                      {"unc_c_tor_inserts.all/filter_nid=1/", "filter_nid"},
+                                      {"unc_c_clockticks/filter_opc=0x182/", "filter_opc"},
+                                      {"unc_c_clockticks/filter_tid=1/", "tid_en"}}) {
+    const Error error = refusal(machine, events);
+    EXPECT_EQ(error.code, Code::conflict) << events;
+    EXPECT_THAT(error.message, HasSubstr(field)) << events;
+  }
+  expect_encodings(machine, {{"unc_c_clockticks/filter_tid=1,tid_en=1/", "uncore_cbox:0x80000 c1=0x1"},
+                             {"llc_references.pcie_write", "uncore_cbox:0x80135 c1=0x1c8000000000003e"},
+                             {"uncore_cbox/event=0x34,umask=7,filter_state=1/", "uncore_cbox:0x734 c1=0x20000"}});
+  expect_encodings(model("sapphirerapids"), {{"unc_cha_clockticks/filter_tid=1/", "conflict"},
+                                             {"unc_cha_llc_lookup.data_read_f", "unsupported"}});
 }
 
 TEST(WrongBits, AreCorrectedWhereASourceHasTheRightOnes) {

@@ -70,6 +70,11 @@ TEST(Notes, SayThatTheDriverRefusesAnEvent) {
   EXPECT_EQ(note_codes("amdzen4", "cycles:p,branches:P"), "");
 }
 
+TEST(Notes, GiveAGenericEventTheErrataOfTheVendorsEvent) {
+  EXPECT_THAT(note_on("ampereone", "stalled-cycles-frontend"), testing::HasSubstr("AC03_CPU_29"));
+  EXPECT_EQ(note_codes("skylakex", "instructions"), "");
+}
+
 TEST(Notes, DoNotAskForPreciseSamplingOfArchitecturalEvents) {
   EXPECT_EQ(note_codes("goldmont", "inst_retired.any_p"), "");
 }

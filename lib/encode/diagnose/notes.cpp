@@ -10,6 +10,7 @@
 #include "lib/encode/diagnose.hpp"
 #include "lib/encode/emit.hpp"
 #include "lib/encode/fields.hpp"
+#include "lib/encode/stands_for.hpp"
 #include "lib/machine/pmu_rules.hpp"
 #include "lib/machine/unknown_cpu.hpp"
 #include "lib/os/files.hpp"
@@ -43,6 +44,10 @@ bool needs_precise(const Encoding& encoding) {
   const machine::Pmu& pmu = *encoding.source.pmu;
   const catalog::Entry* entry = encode::entry_of(encoding);
   if (entry != nullptr && pmu.catalog.traits_of(*entry).precise == catalog::Precise::required) return true;
+  // A guest has no such alias.
+  const machine::NamedField* latency = pmu.layout().find("ldlat");
+  if (entry != nullptr && latency != nullptr && (encoding.source.fields & pmu.layout().bit_of(*latency)) != 0)
+    return true;
   return has_code_of(encoding, "mem-loads");
 }
 
@@ -103,6 +108,7 @@ class NoteList {
     if (encoding.source.pmu == nullptr) return;
     if (encoding.source.portable != 0) note_portable(encoding);
     if (const catalog::Entry* entry = encode::entry_of(encoding)) note_table(encoding, *entry);
+    if (machine::generic_of(encoding)) note_generic(encoding);
     note_refusal(encoding);
     if (!encoding.core) return;
     note_precise(group);
@@ -113,13 +119,26 @@ class NoteList {
     if (seen_.insert(message).second) notes_.push_back({code, std::move(message), index_});
   }
 
+  void note_errata(const Encoding& encoding, catalog::Entry entry) {
+    const catalog::Catalog& catalog = encoding.source.pmu->catalog;
+    if (const std::string_view errata = catalog.text(catalog.traits_of(entry).errata); !errata.empty()) {
+      add("errata", subject_of(encoding) + " may miscount: see the vendor's errata " + std::string(errata));
+    }
+  }
+
+  /// It has the errata of the event that the driver counts for it, unless it gets a fixed counter in that one's place.
+  void note_generic(const Encoding& encoding) {
+    if (encoding.name == "cycles" || encoding.name == "instructions") return;
+    const machine::Pmu& pmu = *encoding.source.pmu;
+    const catalog::Name* name = pmu.catalog.find(encode::stands_for(encoding));
+    if (const catalog::Entry* entry = name != nullptr ? pmu.find(*name) : nullptr) note_errata(encoding, *entry);
+  }
+
   void note_table(const Encoding& encoding, catalog::Entry entry) {
     const machine::System* system = encoding.source.system;
     if (system != nullptr && !system->family().empty()) add("guessed_table", guess_message(*system));
     const machine::Pmu& pmu = *encoding.source.pmu;
-    if (const std::string_view errata = pmu.catalog.text(pmu.catalog.traits_of(entry).errata); !errata.empty()) {
-      add("errata", subject_of(encoding) + " may miscount: see the vendor's errata " + std::string(errata));
-    }
+    note_errata(encoding, entry);
     if (pmu.folder.empty() && pmu.catalog.tables[entry.table].no_driver) {
       add("not_in_driver", "Linux's driver has no PMU " + pmu.name + " on this CPU, so its events will not open");
     }
