@@ -23,6 +23,12 @@ TEST(FitConditions, SaysWhatItAssumedAndWhereThatMatters) {
                           "with the NMI watchdog on, they do not fit"));
 }
 
+TEST(FitConditions, SaysThatAPreciseEventMustBeSampled) {
+  const auto sampled = Contains(testing::HasSubstr("assumed to be sampled"));
+  EXPECT_THAT(notes_in(fit_on("sapphirerapids", "cycles:p")), sampled);
+  EXPECT_THAT(notes_in(fit_on("sapphirerapids", "cycles/period=100003/p")), testing::Not(sampled));
+}
+
 TEST(FitConditions, ReadsSmtFromSysfs) {
   EXPECT_EQ(fit_with_smt("1", "on").fits, Fits::no);
   const Fit off = fit_with_smt("0", "notsupported");
