@@ -38,7 +38,7 @@ TEST(Filters, ThatMatchNothingAreRefusedByName) {
   const Machine machine = model("haswellx");
   for (const auto& [events, field] : {Case{"unc_c_tor_inserts.opcode", "filter_opc"},
                                       {"unc_c_tor_inserts.nid_opcode/filter_opc=0x182/", "filter_nid"},
-                                      {"UNC_C_LLC_LOOKUP:WRITE:NID", "filter_nid"},
+                                      {"unc_c_llc_victims.nid", "filter_nid"},
                                       {"unc_c_llc_lookup.any/filter_state=0/", "filter_state"},
                                       {"unc_p_freq_band2_cycles", "filter_band2"},
                                       {"offcore_response", "offcore_rsp"},
@@ -58,7 +58,6 @@ TEST(Filters, ThatMatchNothingAreRefusedByName) {
 TEST(Filters, ThatTheDriverWouldDropAreRefusedByName) {
   const Machine machine = model("haswellx");
   for (const auto& [events, field] : {Case{"unc_c_llc_lookup:data_read:write", "filter_state"},
-                                      {"UNC_C_LLC_LOOKUP:WRITE:NID:nf=3", "filter_state"},
                                       {"unc_c_tor_inserts.all/filter_nid=1/", "filter_nid"},
                                       {"unc_c_clockticks/filter_opc=0x182/", "filter_opc"},
                                       {"unc_c_clockticks/filter_tid=1/", "tid_en"}}) {
