@@ -30,6 +30,7 @@ enum class MetricKind : std::uint8_t {
   latency,     ///< No metrics: an event's name, and its mean retire latency as the formula
   fault,       ///< No metrics: a vendor's metric is wrong if it has this name and its formula holds this text
   correction,  ///< No metrics: in formulas of the metrics that match this name, `threshold` replaces this text
+  stand_in,    ///< No metrics: an event to sample with that starts with this name may start with one of `sample_with`
 };
 
 struct MetricSet {

@@ -67,6 +67,7 @@ PackedMetrics gather_metrics(const std::string& data_folder, const std::string& 
   std::vector<Record> corrections = read_json(data_folder + "/metrics/corrections.json").records;
   for (Record& correction : corrections) correction.set("MetricThreshold", std::string(correction["Replacement"]));
   lists.push_back({catalog::MetricKind::correction, "", std::move(corrections)});
+  lists.push_back({catalog::MetricKind::stand_in, "", read_json(data_folder + "/metrics/stand-ins.json").records});
   return pack_metrics(lists);
 }
 

@@ -81,6 +81,12 @@ std::string specified_groups(const JsonTree& file, const std::string& metric) {
   return groups;
 }
 
+std::string sample_events(const JsonTree& metric) {
+  std::string events;
+  for (const JsonTree& event : metric["sample_events"].items) events += event.text + ";";
+  return events;
+}
+
 /// Adds a revision's metrics to those of the older ones. Where a formula changed, the CPU's revision chooses.
 void add_revision(const Specification& specification, MetricList& list) {
   const JsonTree file = read_json_tree(specification.path);
@@ -93,6 +99,7 @@ void add_revision(const Specification& specification, MetricList& list) {
                                {"MetricExpr", formula},
                                {"ScaleUnit", unit.starts_with("percent") ? "1%" : "1 " + unit},
                                {"MetricGroup", specified_groups(file, metric.key)},
+                               {"LocateWith", sample_events(metric)},
                                {"BriefDescription", metric["description"].text}}});
     } else if ((*older)["MetricExpr"] != formula) {
       older->set("MetricExpr", concat({formula, " if strcmp_cpuid_str(", hex(specification.midr), ") else ",

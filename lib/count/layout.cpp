@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 
+#include "lib/encode/levels.hpp"
 #include "lib/read/open_error.hpp"
 #include "lib/syntax/event_text.hpp"
 
@@ -13,7 +14,7 @@ namespace {
 
 ReportedEvent without_counter(const Event& event) {
   const bool absent = event.kind == Event::Kind::absent;
-  ReportedEvent reported{reported_name(event), event.kind};
+  ReportedEvent reported{encode::reported_name(event), event.kind};
   reported.first.unit = absent ? "" : "ns";
   reported.first.span = event.span;
   reported.first.event_index = event.index;
@@ -30,10 +31,11 @@ Result<void> add_counters(const Events& events, const Event& event, Layout& layo
   }
   for (const auto& [tracepoint, positions] : by_tracepoint) {
     ReportedEvent& reported =
-        layout.events.emplace_back(ReportedEvent{reported_name(event), event.kind, events[positions.front()]});
+        layout.events.emplace_back(ReportedEvent{encode::reported_name(event), event.kind, events[positions.front()]});
     if (!tracepoint.empty()) {
       if (const syntax::EventText text(event.text); text.head_has_wildcard) {
-        reported.name = reported_name({.text = text.with_match(tracepoint), .group_modifiers = event.group_modifiers});
+        reported.name =
+            encode::reported_name({.text = text.with_match(tracepoint), .group_modifiers = event.group_modifiers});
       }
     }
     std::set<std::tuple<std::size_t, std::string_view, std::string_view>> seen;
@@ -72,18 +74,6 @@ void add_groups(std::map<std::size_t, Members> groups, Layout& layout) {
 }
 
 }  // namespace
-
-std::string reported_name(const Event& event) {
-  if (!event.label.empty() || event.group_modifiers.empty()) return event.name();
-  if (!syntax::is_perf_letters(event.group_modifiers)) return event.text + ':' + event.group_modifiers;
-  std::string name = event.text;
-  for (const char letter : event.group_modifiers) {
-    const syntax::EventText text(name);
-    const bool changes_count = std::string_view("ukhGHI").find(letter) != std::string_view::npos;
-    if (changes_count && !text.has_letter(letter)) name = text.with_letter(letter);
-  }
-  return name;
-}
 
 Member leading(Member member, const Member& leader) {
   member.encoding.pinned = leader.encoding.pinned;

@@ -29,9 +29,6 @@ struct Layout {
   std::vector<Members> groups;
 };
 
-/// The event's label, or else its text with those of its group's modifiers that change the count: `a:u` for `{a}:uW`.
-[[nodiscard]] std::string reported_name(const Event& event);
-
 Result<Layout> layout_of(const Events& events);
 
 /// The part of `events` that one group is.

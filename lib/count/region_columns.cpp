@@ -109,7 +109,7 @@ std::vector<Reading> RegionColumns::readings_of(const RegionSums& sums, double d
   std::vector<Reading> readings;
   std::size_t counter = 0;
   for (const Event& event : all_.list()) {
-    Reading& reading = readings.emplace_back(Reading{.name = reported_name(event), .event_index = event.index});
+    Reading& reading = readings.emplace_back(Reading{.name = encode::reported_name(event), .event_index = event.index});
     if (const auto why = left_out_.find(event.index); why != left_out_.end()) {
       reading.reason = why->second;
       continue;

@@ -9,5 +9,5 @@ pmucat_small_unit(encode_rest alias_pattern.cpp cpu_term.cpp groups.cpp no_effec
 pmucat_small_unit(explain canonical.cpp explain.cpp stands_for.cpp)
 pmucat_small_unit(notes diagnose/doubtful_units.cpp diagnose/notes.cpp)
 pmucat_small_unit(table_events table_events.cpp)
-pmucat_small_unit(events events.cpp)
+pmucat_small_unit(events events.cpp levels.cpp)
 pmucat_small_unit(parse_events parse_events.cpp)

@@ -1,7 +1,8 @@
-// The kernel's own events that do not follow `:u` and `:k`.
+// The levels `:u` and `:k`: the kernel's own events that do not follow them, and how a count's name shows them.
 #pragma once
 
 #include <pmucat/encoding.hpp>
+#include <pmucat/events.hpp>
 
 namespace pmucat::encode {
 
@@ -29,5 +30,8 @@ namespace pmucat::encode {
   const bool has_levels = encoding.core || encoding.type == PERF_TYPE_SOFTWARE || encoding.type == PERF_TYPE_BREAKPOINT;
   return has_levels && !happens_only_in_kernel(encoding);
 }
+
+/// The event's label, or else its text with those of its group's modifiers that change the count: `a:u` for `{a}:uW`.
+[[nodiscard]] std::string reported_name(const Event& event);
 
 }  // namespace pmucat::encode

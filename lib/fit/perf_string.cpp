@@ -156,15 +156,15 @@ std::string parts_for_each_pmu(std::span<const WrittenEvent> events, const Membe
 
 }  // namespace
 
-PerfString perf_string(std::span<const WrittenEvent> events, const Members& group,
-                       std::span<const Encoding> encodings) {
+std::string perf_string(std::span<const WrittenEvent> events, const Members& group,
+                        std::span<const Encoding> encodings) {
   Strings all;
   for (const std::size_t member : group) {
     const Strings own = strings_for(events[member]);
-    if (own.empty()) return {parts_for_each_pmu(events, group, encodings), true};
+    if (own.empty()) return parts_for_each_pmu(events, group, encodings);
     all.insert(all.end(), own.begin(), own.end());
   }
-  return {list_of(all, group.size() > 1, events[group.front()].group_modifiers), all.size() > group.size()};
+  return list_of(all, group.size() > 1, events[group.front()].group_modifiers);
 }
 
 }  // namespace pmucat::fitting

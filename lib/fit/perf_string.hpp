@@ -5,14 +5,9 @@
 
 namespace pmucat::fitting {
 
-struct PerfString {
-  std::string text;
-  bool has_more_events = false;  ///< An event became several: one for each core type, or for each alias of a wildcard
-};
-
 /// Events stay as they were written if that is perf's own spelling. `encodings` are those of the group, laid out as
 /// by `Machine::encode_all`.
-[[nodiscard]] PerfString perf_string(std::span<const WrittenEvent> events, const Members& group,
-                                     std::span<const Encoding> encodings);
+[[nodiscard]] std::string perf_string(std::span<const WrittenEvent> events, const Members& group,
+                                      std::span<const Encoding> encodings);
 
 }  // namespace pmucat::fitting

@@ -102,9 +102,8 @@ PlannedRun run_of(const Events& planned, Written events, const std::vector<Membe
     add_encodings(events, group, encodings);
     for (const std::size_t member : group)
       list.push_back(planned_event(events[member], run.groups.size(), encodings, start));
-    const PerfString written = perf_string(events, group, std::span(encodings).subspan(start));
-    run.events.append(run.groups.empty() ? "" : ",").append(written.text);
-    run.has_more_events = run.has_more_events || written.has_more_events;
+    const std::string written = perf_string(events, group, std::span(encodings).subspan(start));
+    run.events.append(run.groups.empty() ? "" : ",").append(written);
     run.groups.push_back(indices_of(events, group));
   }
   for (const Event& event : planned.list()) {

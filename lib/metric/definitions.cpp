@@ -129,8 +129,9 @@ Result<std::unique_ptr<const Definitions>> Definitions::open(const machine::Syst
     if (!loaded) return std::move(loaded).error();
     definitions->loaded_ = *std::move(loaded);
   }
-  for (const MetricKind kind : {MetricKind::user, MetricKind::vendor, MetricKind::soc, MetricKind::common,
-                                MetricKind::portable, MetricKind::latency, MetricKind::fault, MetricKind::correction}) {
+  for (const MetricKind kind :
+       {MetricKind::user, MetricKind::vendor, MetricKind::soc, MetricKind::common, MetricKind::portable,
+        MetricKind::latency, MetricKind::fault, MetricKind::correction, MetricKind::stand_in}) {
     definitions->add_kind(kind, system);
   }
   for (Definition& definition : definitions->all_) {
@@ -172,6 +173,8 @@ void Definitions::add_set(const catalog::MetricTables& tables, const catalog::Me
         faults_.push_back(definition);
       } else if (set.kind == MetricKind::correction) {
         corrections_.push_back(definition);
+      } else if (set.kind == MetricKind::stand_in) {
+        stand_ins_.push_back(definition);
       } else if (const Definition* earlier = find(definition.name(), core_type);
                  earlier == nullptr && (core_type != nullptr || !by_name_.contains(definition.name()))) {
         by_name_.emplace(definition.name(), all_.size());
@@ -201,6 +204,17 @@ std::string Definitions::sample_with(const Definition& definition) const {
   const std::string_view events = definition.tables->text(definition.row->sample_with);
   const std::string mended = corrected(definition.name(), events);
   return mended.empty() ? std::string(events) : mended;
+}
+
+std::vector<std::string> Definitions::stand_ins_for(std::string_view event) const {
+  std::vector<std::string> events;
+  for (const Definition& rule : stand_ins_) {
+    if (!event.starts_with(rule.name())) continue;
+    for (const std::string_view start : syntax::split(rule.tables->text(rule.row->sample_with), ";")) {
+      events.emplace_back(start).append(event.substr(rule.name().size()));
+    }
+  }
+  return events;
 }
 
 const Definition* Definitions::find(std::string_view name, CoreType core_type) const {

@@ -50,6 +50,8 @@ class Definitions {
   [[nodiscard]] std::string_view fault(const Definition& definition) const;
   /// The vendor's events for finding the code behind the metric, with `;` between them.
   [[nodiscard]] std::string sample_with(const Definition& definition) const;
+  /// Other CPUs' names for an event to sample with. A CPU may have none, one or several of them.
+  [[nodiscard]] std::vector<std::string> stand_ins_for(std::string_view event) const;
   /// The vendor's mean for the event, in whole cycles as perf takes it.
   [[nodiscard]] std::optional<double> retire_latency(std::string_view event, CoreType core_type) const;
 
@@ -70,6 +72,7 @@ class Definitions {
   std::vector<Definition> latencies_;
   std::vector<Definition> faults_;
   std::vector<Definition> corrections_;
+  std::vector<Definition> stand_ins_;
   std::unordered_multimap<std::string_view, std::size_t> by_name_;
   machine::Lazy<WordIndex> words_;
   bool has_vendors_ = false;

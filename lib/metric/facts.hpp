@@ -20,10 +20,15 @@ namespace pmucat::metric {
 
 // What pmu-metric adds to the metrics and plans that it prints.
 
-/// For each metric, the events that its vendor advises to sample with, as a list for `perf record -e`. It is empty if
-/// there are none. A portable top-down node has those of Intel's node of the same name.
-[[nodiscard]] PMUCAT_API Result<std::vector<std::string>> events_to_sample(const Machine& machine,
-                                                                           std::span<const Metric> metrics);
+/// The events that a metric's vendor advises to sample with. Both are empty if it gives no advice.
+struct Sampling {
+  std::string events;  ///< As a list for `perf record -e`
+  std::string reason;  ///< Why there are none, in spite of the advice
+};
+
+/// One for each metric. A portable metric has the advice for the vendor's metric of the same name.
+[[nodiscard]] PMUCAT_API Result<std::vector<Sampling>> events_to_sample(const Machine& machine,
+                                                                        std::span<const Metric> metrics);
 
 /// Which of `duration_time`, `user_time` and `system_time` the plan's metrics use, and the user has not set.
 [[nodiscard]] PMUCAT_API std::vector<std::string_view> needed_times(const MetricPlan& plan);

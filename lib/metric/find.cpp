@@ -24,6 +24,16 @@ std::vector<const Definition*> ancestors(const Definitions& definitions, const D
   return above;
 }
 
+/// A portable metric that some core types lack must not pass for the whole CPU's.
+void note_lacking_core_types(const machine::System& system, const Definitions& definitions,
+                             const Definition& definition, Metric& metric) {
+  if (definition.kind != catalog::MetricKind::portable || definition.core_type == nullptr) return;
+  for (const machine::Pmu& core : system.cores()) {
+    if (definitions.find(definition.name(), &core) != nullptr) continue;
+    metric.notes.push_back({"lacking_core_type", core.name + " has no " + metric.name});
+  }
+}
+
 }  // namespace
 
 Result<Program> compile_metrics(const Machine& machine, std::string_view names, const MetricOptions& options,
@@ -45,7 +55,9 @@ Result<Program> compile_metrics(const Machine& machine, std::string_view names, 
   Compiler compiler(machine, definitions, *std::move(literals), options.user_only, std::move(is_counted));
   std::set<const Definition*> added;
   const auto add = [&](const Definition* definition) {
-    if (added.insert(definition).second) compiler.add(*definition);
+    if (!added.insert(definition).second) return;
+    compiler.add(*definition);
+    note_lacking_core_types(system, definitions, *definition, compiler.program.metrics.back());
   };
   std::size_t unknown = 0;
   for (const std::string_view name : list) {

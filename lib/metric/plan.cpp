@@ -10,6 +10,7 @@
 #include "lib/metric/events.hpp"
 #include "lib/metric/facts.hpp"
 #include "lib/os/files.hpp"
+#include "lib/syntax/parse.hpp"
 
 namespace pmucat {
 namespace metric {
@@ -60,6 +61,15 @@ void refuse_unplanned(const Plan& plan, const Wanted& request, Program& program)
   refuse_unencodable(program);
 }
 
+/// How many events a list has; 0 if it cannot be parsed.
+std::size_t events_in(std::string_view text) {
+  syntax::EventList list;
+  if (!list.parse(text)) return 0;
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < list.item_count(); ++i) count += list.item(i).event_count;
+  return count;
+}
+
 /// A part takes its counts from the run that has them all. Otherwise each comes from the run that has the most.
 void keep_plan(const Plan& plan, const Wanted& request, PlanState& state) {
   std::vector<std::map<std::size_t, std::size_t>> position_in_run;
@@ -72,7 +82,7 @@ void keep_plan(const Plan& plan, const Wanted& request, PlanState& state) {
     }
     runs.push_back(encode::rewritten(run.encodings));
     // A count is found by its event's position, so perf's spelling will do only if it makes no event into several.
-    state.runs.push_back(run.has_more_events ? run.as_written : run.events);
+    state.runs.push_back(events_in(run.events) == run.encodings.list().size() ? run.events : run.as_written);
   }
   state.encodings = Events::join(runs).value();
   state.events = state.encodings.text();

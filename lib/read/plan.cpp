@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 
+#include "lib/encode/levels.hpp"
 #include "lib/read/host.hpp"
 #include "lib/read/open_error.hpp"
 
@@ -13,7 +14,7 @@ namespace pmucat::reading {
 namespace {
 
 std::string counter_name(const Event& event, const Encoding& encoding) {
-  if (!event.name().empty()) return event.name();
+  if (!event.name().empty()) return encode::reported_name(event);
   char numbers[48];
   std::snprintf(numbers, sizeof numbers, "type=%" PRIu32 ",config=0x%" PRIx64, encoding.type.value_or(PERF_TYPE_RAW),
                 encoding.config[0]);

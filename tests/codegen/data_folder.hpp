@@ -17,7 +17,7 @@ struct DataFolder : TempDir {
     write("data/portable/concepts.json", R"([{"Name": "loads"}])");
     for (const char* name : {"architectural", "corrections", "events", "modifiers", "pmus"})
       write("data/libpfm/" + std::string(name) + ".json", "[]");
-    for (const char* name : {"corrections", "faults", "formulas", "metrics"})
+    for (const char* name : {"corrections", "faults", "stand-ins", "formulas", "metrics"})
       write("data/metrics/" + std::string(name) + ".json", "[]");
     std::filesystem::copy(PMUCAT_SOURCE_DIR "/data/rules", path() / "data/rules");
   }

@@ -552,6 +552,7 @@ TEST(ArmsSpecifications, GiveEachRevisionItsFormulaAndKeepThePortableMetrics) {
   };
   EXPECT_EQ(value("0x410fd492", "mine"), "2");
   EXPECT_EQ(value("0x410fd493", "mine"), "5");
+  EXPECT_EQ(value("cobalt100", "mine"), "2");
   EXPECT_EQ(value("0x410fd4f0", "mine"), "unknown_metric at 0");
   EXPECT_EQ(value("0x410fd493", "portable::backend_bound"), "50");
   EXPECT_EQ(value("0x410fd493", "portable::l2_mpki"), "2");

@@ -23,6 +23,13 @@ TEST_F(Open, TakesAStringAndNamesCountersAsTheyWereWritten) {
   EXPECT_EQ(faults_counted(group, 2, 13), 13);
 }
 
+TEST_F(Open, NamesACounterWithTheLevelsOfItsGroup) {
+  const Group group = Group::open("{page-faults,minor-faults:u,software/config=2,name=again/}:u").value();
+  EXPECT_EQ(group.name(0), "page-faults:u");
+  EXPECT_EQ(group.name(1), "minor-faults:u");
+  EXPECT_EQ(group.name(2), "again");
+}
+
 TEST_F(Open, PassesOnTheErrorOfAString) {
   const auto group = Group::open("page-faults:u,page-fualts");
   ASSERT_THAT(group, FailsWith(Code::unknown_event, "page-fualts"));

@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <strings.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
+#include <sstream>
 
 #include "tools/cli/command_line.hpp"
 #include "tools/cli/diagnostic.hpp"
@@ -23,6 +25,7 @@ struct Row {
   std::string metric;
   /// For each CPU, the core types that have the metric. An empty name stands for the whole CPU.
   std::vector<std::vector<std::string>> core_types;
+  std::set<std::size_t> defined_on;  ///< The CPUs that know the metric, though they may lack its events
 };
 
 /// The row of a metric. A new one goes in at `next`, after the metric before it, so that groups stay together.
@@ -31,6 +34,51 @@ std::size_t row_for(std::vector<Row>& rows, const std::string& metric, std::size
   if (found != rows.end()) return static_cast<std::size_t>(found - rows.begin());
   rows.insert(rows.begin() + static_cast<std::ptrdiff_t>(next), {metric, decltype(Row::core_types)(cpus)});
   return next;
+}
+
+/// The row of the metric that a name means on one CPU; null if it means none, or only a group.
+const Row* row_meant(std::span<const Row> rows, std::string_view name, std::size_t cpu) {
+  const Row* found = nullptr;
+  for (const std::string& spelling : {std::string(name), fmt::format("portable::{}", name)}) {
+    for (const Row& row : rows) {
+      if (!row.defined_on.contains(cpu) || strcasecmp(row.metric.c_str(), spelling.c_str()) != 0) continue;
+      if (found == nullptr || row.metric == spelling) found = &row;
+    }
+    if (found != nullptr) break;
+  }
+  return found;
+}
+
+/// A name such as `ipc` may mean the vendor's metric on one CPU and the portable one on another. It gets one row, under
+/// that name. The rows that it is made from stay only if they were also asked for in another way.
+std::vector<Row> with_one_row_for_each_name(std::span<const Row> rows, std::string names, std::size_t cpus) {
+  std::multimap<const Row*, Row> joined_before;
+  std::map<const Row*, std::set<std::size_t>> joined_on;
+  std::set<const Row*> named;
+  std::ranges::replace(names, ',', ' ');
+  std::istringstream words(names);
+  std::set<std::string> seen;
+  for (std::string word; words >> word;) {
+    if (!seen.insert(word).second) continue;
+    Row joined{word, decltype(Row::core_types)(cpus)};
+    std::map<const Row*, std::set<std::size_t>> meant;
+    for (std::size_t cpu = 0; cpu < cpus; ++cpu) {
+      const Row* row = row_meant(rows, word, cpu);
+      if (row == nullptr) continue;
+      meant[row].insert(cpu);
+      joined.core_types[cpu] = row->core_types[cpu];
+    }
+    if (meant.size() == 1) named.insert(meant.begin()->first);
+    if (meant.size() <= 1) continue;
+    joined_before.emplace(meant.begin()->first, std::move(joined));
+    for (auto& [row, on] : meant) joined_on[row].merge(on);
+  }
+  std::vector<Row> result;
+  for (const Row& row : rows) {
+    for (auto [at, end] = joined_before.equal_range(&row); at != end; ++at) result.push_back(at->second);
+    if (named.contains(&row) || joined_on[&row] != row.defined_on) result.push_back(row);
+  }
+  return result;
 }
 
 std::string cell_text(const std::vector<std::string>& core_types) {
@@ -97,9 +145,11 @@ int compare(std::span<const Machine> machines, std::span<const std::string> cpus
       }
       const std::size_t row = row_for(rows, metric.name, next, cpus.size());
       if (!metric.error) rows[row].core_types[cpu].push_back(metric.pmu);
+      rows[row].defined_on.insert(cpu);
       next = row + 1;
     }
   }
+  rows = with_one_row_for_each_name(rows, names, cpus.size());
   if (!json) print_table(rows, cpus);
   if (json) std::ranges::for_each(rows, [&](const Row& row) { print_json_row(row, cpus); });
   std::fflush(stdout);

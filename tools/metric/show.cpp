@@ -24,7 +24,7 @@ void print_list(std::span<const Metric> metrics) {
   columns.print();
 }
 
-void print_details(std::span<const Metric> metrics, std::span<const std::string> to_sample) {
+void print_details(std::span<const Metric> metrics, std::span<const metric::Sampling> to_sample) {
   for (std::size_t i = 0; i < metrics.size(); ++i) {
     const Metric& metric = metrics[i];
     if (metric.error) continue;
@@ -35,19 +35,20 @@ void print_details(std::span<const Metric> metrics, std::span<const std::string>
     print_detail("threshold", metric.threshold);
     print_detail("groups", joined(metric.groups));
     print_detail("events", joined(metric.events));
-    if (to_sample[i].empty()) continue;
+    print_detail("no locate", to_sample[i].reason);
+    if (to_sample[i].events.empty()) continue;
     const std::string_view label = "  locate     ";
-    const std::string command = fmt::format("perf record -e {} -- ./program", cli::printable(to_sample[i]));
+    const std::string command = fmt::format("perf record -e {} -- ./program", cli::printable(to_sample[i].events));
     fmt::print("{}{}\n", label, cli::wrapped_command(command, cli::terminal_width(stdout), label.size()));
   }
 }
 
-void print_json(const Metric& metric, std::string_view to_sample) {
+void print_json(const Metric& metric, const metric::Sampling& to_sample) {
   cli::JsonLine json;
   add_metric(json, metric);
   json.text("formula", metric.formula).number("scale", metric.scale).text("threshold", metric.threshold);
   json.text("description", metric.description).integer("level", metric.level).text("parent", metric.parent);
-  json.text("sample_with", to_sample).begin_array("groups");
+  json.text("sample_with", to_sample.events).text("no_sample_reason", to_sample.reason).begin_array("groups");
   for (const std::string& group : metric.groups) json.text({}, group);
   json.end_array().print();
 }

@@ -34,7 +34,6 @@ struct PlannedRun {
   /// here, or several: one for each core type, or for each alias of a wildcard.
   std::string events;
   std::string as_written;  ///< The same for the machine that planned it, with one event for each index in `groups`
-  bool has_more_events = false;  ///< `events` has several for one of those
 };
 
 /// An event, or the events in a pair of braces, that no run can count.
