@@ -68,7 +68,8 @@ def count_of(name: str, cpu: str, is_busy: bool = False) -> int:
         return 0  # Intel's formula for this model leaves out half precision
     if is_busy and name in ("inst_retired.any", "idq_uops_not_delivered.cycles_0_uops_deliv.core"):
         return count_of("cycles", cpu) * 2 if name == "inst_retired.any" else count_of("cycles", cpu) // 5
-    size = 10**10 if name in ("cycles", "cpu_slot", "exe_stall_cycle") else 10**9 if name.startswith("topdown-") else 10**7
+    is_whole = name in ("cycles", "cpu_slot", "exe_stall_cycle")
+    size = 10**10 if is_whole else 10**9 if name.startswith("topdown-") else 10**7
     return random.Random(name).randrange(size, 2 * size) * (3 if name == "op_spec" else 1)
 
 
