@@ -27,6 +27,18 @@ std::uint64_t bits_of(const machine::PmuEvent& event, std::string_view fields) {
   return bits;
 }
 
+Error empty_filter(const machine::PmuEvent& event, std::string_view fields, Span span) {
+  const std::string name(event.pmu->catalog.text_of(*event.name));
+  std::string choices;
+  for (const std::string_view field : syntax::split(fields, ",")) {
+    choices.append(choices.empty() ? "" : " or ").append(field);
+  }
+  return {Code::missing_parameter,
+          syntax::quoted(name) + " counts what matches " + choices + ", which is 0; give it a value, as in " + name +
+              '/' + std::string(fields.substr(0, fields.find(','))) + "=VALUE/",
+          span};
+}
+
 Result<void> check_driver_loads(const machine::Pmu& pmu, Span span, const Encoding& encoding) {
   const std::uint64_t dropped = machine::PmuRules(pmu).dropped_filter_bits(encoding.config);
   if (dropped == 0) return {};
@@ -53,16 +65,7 @@ void clear_replaced_filters(const machine::PmuEvent& event, std::uint64_t given,
 
 Result<void> check_filters(const machine::PmuEvent& event, Span span, const Encoding& encoding) {
   for (const std::string_view fields : filters_of(event)) {
-    if ((encoding.config[1] & bits_of(event, fields)) != 0) continue;
-    const std::string name(event.pmu->catalog.text_of(*event.name));
-    std::string choices;
-    for (const std::string_view field : syntax::split(fields, ",")) {
-      choices.append(choices.empty() ? "" : " or ").append(field);
-    }
-    return Error{Code::missing_parameter,
-                 syntax::quoted(name) + " counts what matches " + choices + ", which is 0; give it a value, as in " +
-                     name + '/' + std::string(fields.substr(0, fields.find(','))) + "=VALUE/",
-                 span};
+    if ((encoding.config[1] & bits_of(event, fields)) == 0) return empty_filter(event, fields, span);
   }
   return check_driver_loads(*event.pmu, span, encoding);
 }

@@ -102,7 +102,10 @@ std::size_t take_longest_name(Resolved& resolved) {
     count = words_that_fit_a_name(chain);
     name = find_name(catalog, chain.first(count));
   }
-  while (!take_name(resolved, count, name) && --count > 0) name = find_name(catalog, chain.first(count));
+  while (!take_name(resolved, count, name)) {
+    if (--count == 0) break;
+    name = find_name(catalog, chain.first(count));
+  }
   return count;
 }
 

@@ -208,7 +208,7 @@ bool read_guarded(volatile struct rseq& area, const volatile perf_event_mmap_pag
   std::uint64_t raw = 0;
   const bool done = read_register(area, page, lock, index - 1, raw);
   // The kernel would follow the pointer at the next preemption, by when dlclose may have unmapped the library.
-  area.rseq_cs = 0;
+  *reinterpret_cast<volatile __u64*>(&area.rseq_cs) = 0;  // It is a union in older kernels' headers.
   const unsigned shift = 64U - page.pmc_width;
   const auto offset = static_cast<std::uint64_t>(page.offset);
   if (!done || page.lock != lock) return false;

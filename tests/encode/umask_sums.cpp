@@ -198,13 +198,14 @@ TEST(Properties, AnAcceptedPairOfUmasksSelectsNothingThatWasNotNamed) {
     for (const auto& [family, umasks] : families) {
       if (umasks.size() < 3 || !seen.emplace(family, umasks).second) continue;
       std::map<std::string_view, Members> members;
+      const std::string head = family + ':';
       for (const std::string& umask : umasks) {
-        for (const auto& [pmu, bits] : bits_by_pmu(machine, family + ':' + umask)) members[pmu][umask] = bits;
+        for (const auto& [pmu, bits] : bits_by_pmu(machine, head + umask)) members[pmu][umask] = bits;
       }
       for (std::size_t draw = 0; draw < std::min<std::size_t>(2 * umasks.size(), 40); ++draw) {
         const std::string& first = umasks[random() % umasks.size()];
         const std::string& second = umasks[random() % umasks.size()];
-        const std::string text = family + ':' + first + ':' + second;
+        const std::string text = (head + first).append(":").append(second);
         for (const auto& [pmu, ored] : bits_by_pmu(machine, text)) {
           if (first == second || !members[pmu].contains(first) || !members[pmu].contains(second)) continue;
           EXPECT_EQ(unnamed_umask(members[pmu], first, second, ored), "") << machine.model() << ' ' << text;

@@ -23,6 +23,7 @@ inline Fits verdict(const std::string& cpu, const std::string& events, const Fit
 
 inline std::vector<std::string> notes_in(const Fit& result) {
   std::vector<std::string> messages;
+  messages.reserve(result.notes.size());
   for (const Note& note : result.notes) messages.push_back(note.message);
   return messages;
 }

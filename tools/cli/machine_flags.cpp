@@ -48,7 +48,7 @@ void MachineFlags::add_to(CommandLine& command_line, std::vector<std::string>* c
   cpus != nullptr ? add_cpu(*cpus) : add_cpu(cpu);
   command_line.option("--sysfs", "DIR", sysfs, "Read PMUs from DIR in place of /sys; with --cpu alone none is read");
   add_tables_option(command_line, tables);
-  command_line.choice("--dialect", {"perf", "libpfm"}, dialect, "Whose meaning :e, :I, :H and :G have");
+  command_line.choice("--dialect", {"perf", "libpfm"}, dialect, "Whose meaning :e, :I and :H have");
 }
 
 Result<MachineOptions> MachineFlags::options() const {

@@ -59,6 +59,7 @@ bool is_marked(std::uint64_t bits, detail::Field group, std::span<const UmaskPar
 
 Error inexact_sum(const Sum& sum, const char* reason, std::string_view way_out) {
   std::vector<std::string> words;
+  words.reserve(sum.parts.size());
   for (const UmaskPart* part : sum.parts) words.push_back(syntax::quoted(part->word->key));
   return {Code::conflict, syntax::listed(words) + reason + "; count them as separate events" + std::string(way_out),
           sum.parts.back()->word->span()};

@@ -17,7 +17,7 @@ typedef struct pmucat_machine pmucat_machine;
 /* Event tables that are read at run time: see <pmucat/tables.h>. */
 typedef struct pmucat_tables pmucat_tables;
 
-/* Whose meaning the letters `e`, `I`, `H` and `G` have after an event. */
+/* Whose meaning the letters `e`, `I` and `H` have after an event. */
 typedef enum pmucat_dialect { PMUCAT_DIALECT_AUTOMATIC, PMUCAT_DIALECT_PERF, PMUCAT_DIALECT_LIBPFM } pmucat_dialect;
 
 typedef struct pmucat_machine_options {

@@ -18,7 +18,7 @@ class Tables;
 /// A longer event string is refused with `Code::too_long`.
 inline constexpr std::size_t max_event_length = std::size_t{256} * 1024;
 
-/// Whose meaning the letters `e`, `I`, `H` and `G` have after an event.
+/// Whose meaning the letters `e`, `I` and `H` have after an event.
 enum class Dialect { automatic, perf, libpfm };
 
 struct MachineOptions {
