@@ -159,7 +159,9 @@ std::vector<MetricList> read_metrics(std::span<const std::string> paths, const R
   for (const std::string& path : std::views::reverse(paths)) {
     if (is_arm_specification(path)) {
       add_arm_metrics(path, wants, lists);
-    } else if (!is_folder(path)) {
+      continue;
+    }
+    if (!is_folder(path)) {
       lists.push_back(read_user_metrics(path));
     } else if (const std::string tree = find_linux_tree(path); !tree.empty()) {
       add_linux_metrics(tree, list_linux_tree(tree), wants, lists);

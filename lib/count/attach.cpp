@@ -89,6 +89,7 @@ class Attempt {
     }
     if (auto opened = open_clock(); !opened) return std::move(opened).error();
     open_cpu_clocks();
+    if (auto opened = open_clocks_beside_cgroup(); !opened) return std::move(opened).error();
     if (auto whole = check_nothing_is_left_out(); !whole) return std::move(whole).error();
     return std::move(result_);
   }
@@ -204,6 +205,18 @@ class Attempt {
       }
       result_.cpu_clocks.push_back(std::move(clock));
     }
+  }
+
+  Result<void> open_clocks_beside_cgroup() {
+    CpuSet cpus;
+    for (const KernelGroup& group : result_.groups) {
+      if (group.in_cgroup) cpus.set(group.cpu);
+    }
+    for (const int cpu : numbers_in(cpus)) {
+      KernelGroup& clock = result_.cpu_clocks.emplace_back(KernelGroup{.members = {{dummy_event()}}, .cpu = cpu});
+      if (auto opened = open_copy(clock, {.pid = all_threads, .cpu = cpu}); !opened) return opened;
+    }
+    return {};
   }
 
   Result<void> check_nothing_is_left_out() {

@@ -23,7 +23,7 @@ struct Attached {
   /// lacks the last stretch that an ended child spent on the others.
   std::optional<KernelGroup> clock;
   /// Such a clock for each CPU of an event that counts on some CPUs only. They tell the time that the threads spent
-  /// elsewhere from the time that the event waited for a counter.
+  /// elsewhere from the time that the event waited for a counter. Beside a cgroup, they tell that a CPU went offline.
   std::vector<KernelGroup> cpu_clocks;
   bool lacks_cpu_clocks = false;  ///< They take a descriptor for each thread and CPU, and there were not enough
   bool may_miss_threads = false;

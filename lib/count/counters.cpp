@@ -1,3 +1,4 @@
+#include <sys/stat.h>
 #include <unistd.h>
 #include <pmucat/counters.hpp>
 
@@ -84,7 +85,7 @@ struct __attribute__((visibility("hidden"))) Counters::State {
     for (const KernelGroup& group : attached.groups) {
       if (auto done = group.set_enabled(false); !done) return done;
     }
-    if (was_running) look_for_new_cpus();
+    if (was_running) look_for_changes();
     // The next start would revive a pinned group that lost the PMU, and hide that it did.
     for (KernelGroup& group : attached.groups) {
       if (!group.pinned()) continue;
@@ -93,14 +94,18 @@ struct __attribute__((visibility("hidden"))) Counters::State {
     return {};
   }
 
-  void look_for_new_cpus() {
+  /// Looks for what the counters have missed while they ran.
+  void look_for_changes() {
+    struct stat now{};
+    if (!cgroup_folder.empty() && stat(cgroup_folder.c_str(), &now) == 0 && now.st_ino != cgroup_inode)
+      cgroup_replaced = true;
     if (!count::means_all_cpus(request.options.cpus)) return;
     if (const auto online = count::online_cpus()) new_cpus |= *online & ~request.online;
   }
 
   Result<void> update() {
     elapsed = stopwatch.total();
-    if (stopwatch.is_running()) look_for_new_cpus();
+    if (stopwatch.is_running()) look_for_changes();
     if (attached.clock) {
       if (auto done = attached.clock->update(); !done) return done;
     }
@@ -127,6 +132,7 @@ struct __attribute__((visibility("hidden"))) Counters::State {
     return count::readings_of(request, attached, per,
                               {.never_started = !was_started,
                                .missed_command = exec && exec->missed(),
+                               .cgroup_replaced = cgroup_replaced,
                                .least_enabled = static_cast<std::uint64_t>(elapsed.duration),
                                .new_cpus = per != Per::cpu ? new_cpus : count::CpuSet(),
                                .elapsed = elapsed - elapsed_at_reset});
@@ -140,6 +146,9 @@ struct __attribute__((visibility("hidden"))) Counters::State {
   bool awaits_exec;
   bool was_started = false;
   count::CpuSet new_cpus;
+  std::string cgroup_folder;
+  ino_t cgroup_inode = 0;
+  bool cgroup_replaced = false;
   count::Stopwatch stopwatch;
   count::Elapsed elapsed;  ///< At the last update
   count::Elapsed elapsed_at_reset;
@@ -178,6 +187,8 @@ Result<Counters> Counters::open(const Events& events, const CountersOptions& opt
                        " has no perf_event controller; enable any controller in its parent's cgroup.subtree_control"};
     }
     state->request.cgroup = cgroup.leader();
+    state->cgroup_folder = *folder;
+    if (struct stat opened{}; fstat(cgroup.leader(), &opened) == 0) state->cgroup_inode = opened.st_ino;
   }
   if (options.command != 0) state->exec.emplace(options.command);
   auto attached = count::attach(state->request, *layout);

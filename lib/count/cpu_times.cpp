@@ -126,8 +126,9 @@ CpuClock::CpuClock(const CountersOptions& ids) : ids_(ids) {
 }
 
 std::optional<CpuTimes> CpuClock::read() {
-  if (!ids_.cpus.empty()) return std::nullopt;
   const std::set<pid_t> processes = processes_of(ids_);
+  // A process's time holds that of its new threads and children.
+  if (!ids_.cpus.empty() || (ids_.no_inherit && !processes.empty())) return std::nullopt;
   const auto is_gone = [](pid_t id) { return !state_of(id, true).used; };
   // A child that is waited for meanwhile would be in the sum twice, or not at all.
   constexpr int most_tries = 20;

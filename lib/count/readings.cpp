@@ -129,10 +129,14 @@ std::string why_incomplete(const AttachRequest& request, const Attached& attache
     if (circumstances.new_cpus.any() && !part.encoding().cpu_wide && !part.encoding().cpu) {
       return online_reason(circumstances.new_cpus);
     }
-    // A cgroup's time passes only while its threads run.
-    if (!group.follows_threads && !group.in_cgroup && enabled + enabled / 50 + slack < circumstances.least_enabled) {
-      return offline_reason(group.cpu);
+    if (group.in_cgroup && circumstances.cgroup_replaced) {
+      return "the cgroup was removed and made anew, and the counters stayed with the old one; open them again";
     }
+    if (group.follows_threads) continue;
+    // A cgroup's time passes only while its threads run.
+    const auto clock = std::ranges::find(attached.cpu_clocks, group.cpu, &KernelGroup::cpu);
+    const std::uint64_t online = group.in_cgroup ? clock->time(&Totals::enabled) : enabled;
+    if (online + online / 50 + slack < circumstances.least_enabled) return offline_reason(group.cpu);
   }
   return "";
 }
@@ -195,8 +199,9 @@ Reading time_reading(const ReportedEvent& event, const Circumstances& circumstan
     reading.value = event.kind == Event::Kind::user_time ? elapsed.used->user : elapsed.used->system;
   } else {
     reading.reason =
-        "it is not known of CPUs, nor after the end of a process, of a child that is older than the count, or of a "
-        "parent before its child; count task-clock";
+        "it is not known of CPUs, cgroups or a process without its children, nor after the end of a process, of a "
+        "child "
+        "that is older than the count, or of a parent before its child; count task-clock";
   }
   reading.count = reading.enabled = reading.running = static_cast<std::uint64_t>(reading.value.value_or(0));
   return reading;

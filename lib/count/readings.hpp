@@ -10,6 +10,7 @@ namespace pmucat::count {
 struct Circumstances {
   bool never_started = false;
   bool missed_command = false;
+  bool cgroup_replaced = false;
   std::uint64_t least_enabled = 0;  ///< Nanoseconds since the open for which the counters were surely started
   CpuSet new_cpus;                  ///< All CPUs were asked for, and these have come online since the open
   Elapsed elapsed;                  ///< Since the last reset

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace pmucat {
 namespace count {
@@ -26,14 +27,27 @@ struct OwnThreads {
   std::map<std::uint64_t, std::weak_ptr<RegionThread>> by_serial;
 };
 
-thread_local OwnThreads own_threads;
-
 /// The last look-up in `own_threads`.
 struct LastThread {
   std::uint64_t serial = 0;
   RegionThread* thread = nullptr;
 };
 constinit thread_local LastThread last_thread;
+
+/// A static or thread-local object's destructor may measure after the thread's own have run. It then gets a new list,
+/// which is never given back.
+OwnThreads& own_threads() {
+  static constinit thread_local OwnThreads* own = nullptr;
+  struct AtEnd {
+    ~AtEnd() {
+      delete std::exchange(own, nullptr);
+      last_thread = {};
+    }
+  };
+  static thread_local const AtEnd at_end;
+  if (own == nullptr) own = new OwnThreads;
+  return *own;
+}
 
 std::uint64_t next_serial() {
   static std::atomic<std::uint64_t> serials = 0;
@@ -67,8 +81,9 @@ bool take_over(RegionThread& thread, const Events& events) {
 RegionsState::RegionsState(RegionColumns made) : serial(next_serial()), columns(std::move(made)) {}
 
 RegionThread& RegionsState::calling_thread() {
-  std::erase_if(own_threads.by_serial, [](const auto& entry) { return entry.second.expired(); });
-  std::weak_ptr<RegionThread>& own = own_threads.by_serial[serial];
+  auto& by_serial = own_threads().by_serial;
+  std::erase_if(by_serial, [](const auto& entry) { return entry.second.expired(); });
+  std::weak_ptr<RegionThread>& own = by_serial[serial];
   const std::lock_guard lock(mutex);
   for (std::size_t i = 0; own.expired(); ++i) {
     if (i == threads.size()) threads.push_back(std::make_shared<RegionThread>(trace::ticks_are_steady()));

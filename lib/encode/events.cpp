@@ -65,7 +65,13 @@ Events subset(const Events& from, std::span<const std::size_t> positions, std::v
   for (const std::size_t position : positions) {
     const std::size_t here = new_positions[position] = encodings.size();
     Encoding& encoding = encodings.emplace_back(from[position]);
-    encoding.leader_index = new_leaders.try_emplace(encoding.leader_index, here).first->second;
+    const std::size_t old_leader = encoding.leader_index;
+    encoding.leader_index = new_leaders.try_emplace(old_leader, here).first->second;
+    // The kernel takes these of a leader only, for its whole group.
+    if (encoding.leader_index == here && old_leader < position && from[old_leader].leader_index == old_leader) {
+      encoding.pinned |= from[old_leader].pinned;
+      encoding.exclusive |= from[old_leader].exclusive;
+    }
   }
   for (Event& event : list) {
     std::erase_if(event.encodings, [&](std::size_t position) { return !new_positions.contains(position); });

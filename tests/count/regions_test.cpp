@@ -52,6 +52,26 @@ TEST_F(RegionsOfThreads, SumThreadsThatEndWhileOthersReport) {
   EXPECT_EQ(descriptors(), before);
 }
 
+TEST_F(RegionsOfThreads, CountInAStaticDestructor) {
+  struct Last {
+    ~Last() {
+      {
+        const auto scope = regions.measure("exit");
+        write_watched(7);
+      }
+      _exit(static_cast<int>(regions.rows().back().values[1].total.value_or(0)));
+    }
+    Regions regions = Regions::open(watched_event()).value();
+  };
+  const auto measure_and_exit = [] {
+    static const Last last;
+    (void)last.regions.measure("main");
+    (void)Regions::open(watched_event()).value().measure("other");
+    std::exit(0);
+  };
+  EXPECT_EXIT(measure_and_exit(), testing::ExitedWithCode(7), "");
+}
+
 TEST_F(RegionsOfThreads, MarkWhatTheMachineLacksAndKeepTheOrderOfTheList) {
   const Regions regions = Regions::open("software/config=9999/u, portable::ipc,page-faults:u").value();
   {

@@ -54,6 +54,11 @@ TEST(Events, SelectingKeepsIndicesAndGivesAGroupANewLeader) {
   EXPECT_FALSE(events.select(std::vector<std::size_t>{4}));
 }
 
+TEST(Events, ANewLeaderKeepsItsGroupPinned) {
+  const Events rest = model("skylakex").encode_all("{cycles,branches}:De").value().select(std::array{1UL}).value();
+  EXPECT_TRUE(rest.front().pinned && rest.front().exclusive);
+}
+
 TEST(Events, ParsesTimesWhereverTheyStand) {
   const Machine machine = model("skylakex");
   const Events events =

@@ -259,9 +259,10 @@ TEST(Counts, AreReadFromPerfsTextInAnyLocale) {
                                       {"2,46,90,00,000", "1,234.50"},
                                       {"2469000000", "1234.50"}}) {
     for (const std::string end : {"\n", "\r\n", "\r", "\n\n"}) {
-      const std::string text = " Performance counter stats for 'a b':" + end + "  " + clock +
-                               " msec cpu-clock  #  0.9 CPUs utilized" + end + "  <not supported>  branches" + end +
-                               "  " + cycles + "      cycles  #  2.0 GHz  ( +-  0.10% )  (75.00%)" + end;
+      std::string text = " Performance counter stats for 'a b':" + end;
+      text.append("  ").append(clock).append(" msec cpu-clock  #  0.9 CPUs utilized").append(end);
+      text.append("  <not supported>  branches").append(end);
+      text.append("  ").append(cycles).append("      cycles  #  2.0 GHz  ( +-  0.10% )  (75.00%)").append(end);
       const MetricReport report = on("skylakex", "frequency", text);
       EXPECT_EQ(outcome_of(report), "2") << text;
       EXPECT_TRUE(report.rows[0].values[0].multiplexed) << text;
@@ -275,7 +276,8 @@ TEST(Counts, InPerfsTextMayHaveTimesAndPlaces) {
                                       {"1.000123456 S1 112", "S1"},
                                       {"Web Content-42", "Web Content-42"}}) {
     const std::string start = prefix;
-    const MetricReport report = on("skylakex", "ipc", start + "  3 000  instructions\n" + start + "  500  cycles\n");
+    const MetricReport report =
+        on("skylakex", "ipc", (start + "  3 000  instructions\n").append(start + "  500  cycles\n"));
     EXPECT_EQ(outcome_of(report), "6") << prefix;
     EXPECT_EQ(report.rows[0].place, place);
   }
@@ -537,14 +539,16 @@ TEST(IntelsMetrics, LoadWithoutTheirTree) {
 
 TEST(ArmsSpecifications, GiveEachRevisionItsFormulaAndKeepThePortableMetrics) {
   const TempDir folder;
-  for (const std::string revision : {"0", "3"}) {
+  const auto write_revision = [&](const std::string& revision) {
     folder.write("r" + revision + ".json", R"({"product_configuration":{"product_name":"Neoverse N2",
       "implementer":"0x41","part_num":"0xd49","major_revision":"0","minor_revision":")" +
                                                revision + R"("},
       "events":{"CPU_CYCLES":{"code":"0x11"},"MADE_UP":{"code":"0x123"}},
       "metrics":{"mine":{"units":"per cycle","formula":"MADE_UP / CPU_CYCLES + )" +
                                                revision + R"("}}})");
-  }
+  };
+  write_revision("0");
+  write_revision("3");
   const auto value = [&](const char* cpu, const char* metric) {
     const Machine machine = Machine::open({.cpu = cpu, .tables = open_tables({folder.path()}).value()}).value();
     const char* text = "10,,cpu_cycles\n20,,r123\n25,,stall_slot_backend\n0,,br_mis_pred\n1000,,instructions\n2,,r17";

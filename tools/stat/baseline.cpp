@@ -211,6 +211,12 @@ std::vector<std::string> gate_failures(const Results& results, double percent) {
     // Neither machine can count it.
     if (!change.before && !row.supported) continue;
     compared_any = true;
+    if (row.value && !row.scaled && row.running < row.enabled - (row.enabled / 100)) {
+      failures.push_back(fmt::format(
+          "{} does not pass: it counts on some CPUs only, and the run also used others; bind it with taskset",
+          label_of(row)));
+      continue;
+    }
     if (change.percent && *change.percent <= percent) continue;
     failures.push_back(
         change.percent

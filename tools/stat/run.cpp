@@ -61,26 +61,17 @@ void mark_not_counted(std::vector<Row>& rows, const char* reason) {
   }
 }
 
-/// The kernel takes counters off a descendant that gains privileges. Its time is then in the command's, and not in
-/// theirs.
-void mark_uncounted_descendants(Results& results) {
-  // User time is worked out from clock ticks.
+/// The kernel takes counters off a descendant that gains privileges, and off any process before it frees its memory.
+/// That time is in the command's, and not in theirs.
+void mark_uncounted_time(Results& results) {
   constexpr double slack = 20e6;
   const CpuTimes used = results.cpu_times.value_or(CpuTimes());
   for (Row& row : results.rows) {
     if (!row.value || row.kind == Row::Kind::time || row.cpus != 0) continue;
-    const auto counted = static_cast<double>(row.enabled);
-    if (used.user > (1.1 * counted) + slack) {
-      row.value.reset();
-      row.reason =
-          "the command started a program that gains privileges or is unreadable, which the kernel does not count; "
-          "run as its owner, or count CPUs or its cgroup";
-    } else if (used.user + used.system > (2 * counted) + slack) {
-      // This is no proof: the kernel also ends the counters of a process before it frees its memory and files.
-      row.reason =
-          "most of the command's time was not counted, as when it starts a program that gains privileges or is "
-          "unreadable; run as its owner, or count CPUs or its cgroup";
-    }
+    if (used.user + used.system <= (2 * static_cast<double>(row.enabled)) + slack) continue;
+    row.reason =
+        "most of the command's CPU time was not counted. The kernel leaves out the end of each process, and programs "
+        "that gain privileges or are unreadable; count CPUs or its cgroup to have those";
   }
 }
 
@@ -118,7 +109,7 @@ class IntervalReader {
     const Options& options = run_.options;
     const bool counts_it_whole =
         options.counts_command() && !options.counters.no_inherit && !options.delay && !options.interval;
-    if (counts_it_whole && results.cpu_times) mark_uncounted_descendants(results);
+    if (counts_it_whole && results.cpu_times) mark_uncounted_time(results);
     return results;
   }
 

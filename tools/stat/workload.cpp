@@ -49,7 +49,7 @@ std::optional<Ending> Workload::wait_without_command(std::optional<Clock::time_p
 }
 
 std::optional<CpuTimes> Workload::cpu_times() {
-  if (!options_.names_threads() && !command_) return std::nullopt;
+  if (!options_.names_threads() && (!options_.counts_command() || options_.counters.no_inherit)) return std::nullopt;
   if (options_.names_threads() || !command_->usage()) {
     if (!cpu_clock_) {
       cpu_clock_.emplace(options_.names_threads() ? options_.counters : CountersOptions{.command = command_->pid()});

@@ -57,6 +57,15 @@ TEST_F(StatBaseline, NeverComparesAnotherTargetOrABrokenRunInSilence) {
   EXPECT_THAT(after("true", "--fail-above 5%").err, testing::Not(HasSubstr("note")));
 }
 
+TEST_F(StatBaseline, DoesNotPassACountOfAPartOfTheRun) {
+  const std::string call = "taskset -c 0 pmu-stat -e faults/cpu=0/u ";
+  const std::string save = call + "--format json -o old.json taskset -c 0 true && ";
+  if (shell(save + "taskset -c 1 true").status != 0) GTEST_SKIP() << "needs CPUs 0 and 1";
+  const std::string gate = save + call + "--baseline old.json --fail-above 900% ";
+  EXPECT_EQ(shell(gate + "taskset -c 0 true").status, 0);
+  EXPECT_THAT(shell(gate + "taskset -c 1 true").err, HasSubstr("does not pass: it counts on some CPUs only"));
+}
+
 TEST_F(StatBaseline, ReadsItsOwnReportWithEveryRunAndTheMetrics) {
   const std::string metric = R"(echo '[{"MetricName":"twice","MetricExpr":"2 * faults"}]' >m.json; )";
   const std::string call = "pmu-stat -r 3 --tables m.json -M twice ";

@@ -68,6 +68,10 @@ TEST_F(Stat, AProgramThatTheKernelShieldsIsNotShownAsZero) {
   EXPECT_THAT(stat_script(script).err, HasSubstr("privileges"));
 }
 
+TEST_F(Stat, GivesNoUserTimeThatWouldHoldWhatIsNotCounted) {
+  EXPECT_THAT(stat_script(":", {"-i", "-e", "dummy:u,user_time"}).err, ContainsRegex("<not counted> .*user_time"));
+}
+
 TEST_F(Stat, LabelsAnEventWithItsNameTerm) {
   const Outcome outcome = stat_script(":", {"--format", "JSON", "-e", "{dummy:u,software/config=2,name=mine/u}"});
   EXPECT_GT(numbers_of(outcome.err, "mine").at(0), 0);

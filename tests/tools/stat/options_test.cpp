@@ -140,8 +140,9 @@ TEST_F(StatOption, AnEarlierReportAndTheCommandsFilesAreNeverLost) {
   EXPECT_EQ(shell("pmu-stat -e dummy:u -o r ./absent; ls").out, "");
   EXPECT_EQ(shell("echo old >r; pmu-stat -x, -e dummy:u -o /dev/stdout true >>r; cut -c-3 r").out, "old\n0,,\n");
   for (const std::string command : {"./script", "sh script", "script", "cat <script"}) {
-    const std::string make = "echo exit >script; chmod +x script; PATH=$PATH:.; ";
-    EXPECT_EQ(shell(make + "pmu-stat -e dummy:u -o script " + command + "; echo $?; cat script").out, "2\nexit\n");
+    const std::string call =
+        "echo exit >script; chmod +x script; PATH=$PATH:.; pmu-stat -e dummy:u -o script " + command;
+    EXPECT_EQ(shell(call + "; echo $?; cat script").out, "2\nexit\n");
   }
 }
 
@@ -190,7 +191,8 @@ TEST_F(StatOption, NoTimeElapsesBeforeTheDelayEnds) {
 TEST_F(StatOption, ShowsAnEventOfAMetricOnceThoughItIsInBraces) {
   const std::string metric = R"(echo '[{"MetricName":"m","MetricExpr":"faults:u"}]' >m.json; )";
   for (const std::string events : {"{faults:u,dummy:u}", "{faults,dummy}:u"}) {
-    const Outcome outcome = shell(metric + "pmu-stat --format json --tables m.json -M m -e '" + events + "' true");
+    const std::string call = "pmu-stat --format json --tables m.json -M m -e '" + events;
+    const Outcome outcome = shell(metric + (call + "' true"));
     EXPECT_THAT(numbers_of(outcome.err, "faults:u"), testing::SizeIs(1)) << events;
     EXPECT_THAT(outcome.err, ContainsRegex(R"("metric":"m".*"value":[1-9])"));
   }

@@ -118,6 +118,16 @@ TEST_F(ExactCounts, StatCountsOnlyWhatRunsInACgroup) {
               HasSubstr("cannot open the cgroup /sys/fs/cgroup/absent"));
 }
 
+TEST_F(ExactCounts, StatGivesNoValueForACgroupThatItLost) {
+  const std::string count =
+      "mount -t cgroup -o perf_event none /sys/fs/cgroup; cd /sys/fs/cgroup; mkdir -p lost; "
+      "pmu-stat -G lost -e faults -- sh -c ";
+  EXPECT_THAT(output_of(count + "'rmdir lost; mkdir lost'"), HasSubstr("made anew"));
+  EXPECT_THAT(output_of(count + "'cd /sys/devices/system/cpu/cpu1; echo 0 >online; sleep 1; echo 1 >online'"),
+              HasSubstr("CPU 1 went offline"));
+  EXPECT_THAT(output_of(count + "'sleep 1'"), testing::Not(HasSubstr("not counted")));
+}
+
 TEST_F(ExactCounts, StatProgramsTheVendorsCode) {
   const std::map<std::string, std::pair<std::string, std::uint64_t>> events = {
       {"skylakex", {"l2_rqsts.all_demand_miss:u", 0x2724}},

@@ -107,7 +107,7 @@ static inline int pmu_detail_read_alias(struct pmu_detail_search *s, struct pmu_
 
 	/* The cpumask of Arm's SPE only lists the CPUs that have it. */
 	pmu_detail_read(s, PMU_DETAIL_PMUS, out->pmu, "cpumask", text);
-	out->cpu_wide = text[0] && strncmp(out->pmu, "arm_spe", 7);
+	out->cpu_wide = text[0] && strncmp(out->pmu, "arm_spe", 7) != 0;
 	return terms && out->unit;
 }
 

@@ -47,7 +47,7 @@ static inline int pmu_detail_is_instance(const char *kind, const char *pmu)
 	const char *digits = "0123456789", *at;
 	size_t n = strlen(kind);
 
-	if (strncasecmp(pmu, kind, n) || !pmu[n])
+	if (strncasecmp(pmu, kind, n) != 0 || !pmu[n])
 		return 0;
 	at = pmu + n;
 	if (*at == '_') {
