@@ -50,3 +50,10 @@ include_directories(SYSTEM ${PMUCAT_BOOST_INCLUDE_DIR} ${PMUCAT_RAPIDJSON_INCLUD
 # Optional: the headers for our libpfm.so.4, and the library itself for comparisons.
 find_path(PMUCAT_LIBPFM_INCLUDE_DIR perfmon/pfmlib_perf_event.h)
 find_library(PMUCAT_LIBPFM_LIBRARY pfm)
+# A compiler with a sysroot of its own, as conda's is, cannot use the headers that CMake finds in /usr/include.
+if(PMUCAT_LIBPFM_INCLUDE_DIR)
+  include(CheckIncludeFile)
+  set(CMAKE_REQUIRED_INCLUDES ${PMUCAT_LIBPFM_INCLUDE_DIR})
+  check_include_file(perfmon/pfmlib_perf_event.h PMUCAT_LIBPFM_HEADERS_WORK)
+  unset(CMAKE_REQUIRED_INCLUDES)
+endif()

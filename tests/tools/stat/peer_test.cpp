@@ -38,6 +38,10 @@ class BesidePerf : public testing::Test {
 Table shape_of(Table rows) {
   for (auto& row : rows) {
     row.resize(row.size() - 2);
+    // perf 7.2 gives duration_time no unit, and with -A names it tool/duration_time/.
+    const auto time = std::ranges::find_if(
+        row, [](const std::string& cell) { return cell.find("duration_time") != std::string::npos; });
+    if (time != row.end()) time[0] = time[-1] = "duration_time";
     for (std::string& cell : row) {
       // perf 6.12 drops the padding of an interval's time, and with -A adds " [PMU]" to an event.
       cell.erase(0, cell.find_first_not_of(' '));
