@@ -100,7 +100,7 @@ TEST(StatOnAPmu, CountsAnEventOfTheUsersOwnTable) {
   const std::string report =
       run({"./pmu-stat", "--tables", "mine.json", "--format", "json", "-e", "{my.steps,INST_RETIRED}:u", "./spin", "9"})
           .err;
-  EXPECT_EQ(numbers_of(report, "my.steps").at(0), numbers_of(report, "INST_RETIRED").at(0));
+  EXPECT_EQ(numbers_of(report, "my.steps:u").at(0), numbers_of(report, "INST_RETIRED:u").at(0));
 }
 
 TEST(StatOnAPmu, CheckFindsTheCountersAndTheSettingToChange) {
