@@ -56,7 +56,8 @@ Table shape_of(Table rows) {
 
 TEST_F(BesidePerf, TheCsvHasTheSameRowsAndColumns) {
   for (const std::string options : {"", "-r 2", "-a", "-C 0", "-a -A", "-C 0 -A -I 60000", "-a --per-socket -r 2"}) {
-    const auto [theirs, ours] = both(options + " -e page-faults,task-clock,duration_time true");
+    // With -I, perf 7.2 may print nothing for a command that ends at once.
+    const auto [theirs, ours] = both(options + " -e page-faults,task-clock,duration_time sleep 0.1");
     EXPECT_GE(ours.size(), 3);
     EXPECT_EQ(shape_of(ours), shape_of(theirs)) << options;
   }

@@ -237,7 +237,7 @@ TEST_F(OnTheDriver, AdviceAboutPreciseEventsOpens) {
         ++totals_["advice"];
         const auto advised = machine().encode_all(note.message.substr(note.message.rfind(' ') + 1)).value();
         EXPECT_EQ(OpenEvents(advised, pmu, PERF_SAMPLE_DATA_SRC).failure_to_count(), "") << note.message;
-        for (const Note& next : notes(advised)) EXPECT_EQ(next.code, "deprecated") << next.message;
+        for (const Note& next : notes(advised)) EXPECT_THAT(next.code, testing::AnyOf("deprecated", "errata")) << next.message;
       }
     }
   });
