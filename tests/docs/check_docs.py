@@ -22,6 +22,8 @@ def unindented(code: str) -> str:
 
 
 def console_faults(block: str, build: Path) -> Iterator[str]:
+    if "$ pmu-report" in block and not (build / "bin" / "pmu-report").exists():
+        return  # It is built only where libbabeltrace2 is.
     environment = os.environ | {"PATH": f"{build / 'bin'}:{build / 'examples'}:{os.environ['PATH']}"}
     with tempfile.TemporaryDirectory() as folder:
         for step in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:

@@ -151,6 +151,9 @@ class OnTheDriver : public testing::Test {
       EXPECT_THAT(answer.reason, is_accepted_doubt) << events;
       return;
     }
+    // For :ppp, tnt_get_event_constraints ignores that the event did not get its register. It then counts wrongly.
+    const bool lacks_register = answer.reason.find("need different values") != std::string::npos;
+    if (failure.empty() && lacks_register && events.find("/ppp") != std::string::npos) return;
     ++totals_[failure.empty() ? "yes" : "no"];
     EXPECT_EQ(answer.fits == Fits::yes, failure.empty())
         << events << "\n fit: " << answer.reason << "\n driver: " << failure;
@@ -237,7 +240,8 @@ TEST_F(OnTheDriver, AdviceAboutPreciseEventsOpens) {
         ++totals_["advice"];
         const auto advised = machine().encode_all(note.message.substr(note.message.rfind(' ') + 1)).value();
         EXPECT_EQ(OpenEvents(advised, pmu, PERF_SAMPLE_DATA_SRC).failure_to_count(), "") << note.message;
-        for (const Note& next : notes(advised)) EXPECT_THAT(next.code, testing::AnyOf("deprecated", "errata")) << next.message;
+        for (const Note& next : notes(advised))
+          EXPECT_THAT(next.code, testing::AnyOf("deprecated", "errata")) << next.message;
       }
     }
   });
