@@ -191,8 +191,8 @@ TEST_F(StatOption, NoTimeElapsesBeforeTheDelayEnds) {
 TEST_F(StatOption, ShowsAnEventOfAMetricOnceThoughItIsInBraces) {
   const std::string metric = R"(echo '[{"MetricName":"m","MetricExpr":"faults:u"}]' >m.json; )";
   for (const std::string events : {"{faults:u,dummy:u}", "{faults,dummy}:u"}) {
-    const std::string call = "pmu-stat --format json --tables m.json -M m -e '" + events;
-    const Outcome outcome = shell(metric + (call + "' true"));
+    std::string call = metric + "pmu-stat --format json --tables m.json -M m -e '";
+    const Outcome outcome = shell(call.append(events).append("' true"));
     EXPECT_THAT(numbers_of(outcome.err, "faults:u"), testing::SizeIs(1)) << events;
     EXPECT_THAT(outcome.err, ContainsRegex(R"("metric":"m".*"value":[1-9])"));
   }

@@ -27,9 +27,23 @@ const auto is_accepted_doubt =
                    HasSubstr("branch trace store"),           // Nor that
                    HasSubstr("the CPU itself names"));        // The counters for acr_mask are in CPUID
 
+/// What Linux 6.12 refuses, and the rules allow as 7.3 does.
+bool needs_newer_kernel(const std::string& event) {
+  const auto has = [&](const char* term) { return event.find(term) != std::string::npos; };
+  if (!kernel_before(7, 3)) return false;
+  // It has no metrics_clear.
+  if (has("event=0x0,umask=0x4,") && has("config1=")) return true;
+  // It allows only bits 0-37 of Gracemont's offcore registers.
+  if (vm_model() == "alderlake") return has("cpu_atom/") && (has("streaming_wr") || has("config1="));
+  // It keeps Lion Cove's offcore events on the first four counters.
+  return vm_model() == "lunarlake" && has("cpu_core/") &&
+         (has("event=0x2a,") || has("event=0x2b,") || has("/ocr.") || has("LLC-") || has("node-"));
+}
+
 /// The events that are not compared with the driver.
 bool is_left_out(const std::string& event) {
   const auto has = [&](const char* term) { return event.find(term) != std::string::npos; };
+  if (needs_newer_kernel(event)) return true;
   // `fit` is wrong on both. The driver refuses `any` on version 2 of the PMU, but its sysfs has the field all the same.
   // With no slots counter, it takes slots' code with a flag such as cmask for an ordinary event.
   if (vm_model() == "kvm-guest") return has(",any") || has("event=0x0,umask=0x4,");
@@ -155,11 +169,14 @@ class OnTheDriver : public testing::Test {
     const bool lacks_register = answer.reason.find("need different values") != std::string::npos;
     if (failure.empty() && lacks_register && events.find("/ppp") != std::string::npos) return;
     ++totals_[failure.empty() ? "yes" : "no"];
+    // Linux 6.12 lacks some constraints, such as those of the fixed counters' codes, and so accepts more.
+    if (failure.empty() && kernel_before(7, 3)) return;
     EXPECT_EQ(answer.fits == Fits::yes, failure.empty())
         << events << "\n fit: " << answer.reason << "\n driver: " << failure;
   }
 
   void expect_to_count(const PlannedRun& run, const std::string& pmu) {
+    if (needs_newer_kernel(run.as_written)) return;
     ++totals_["runs"];
     EXPECT_EQ(OpenEvents(run.encodings, pmu).failure_to_count(), "") << run.as_written;
   }
