@@ -46,16 +46,16 @@ TaskState state_of(pid_t id, bool is_process) {
           CpuTimes{nanoseconds(user, childrens_user), nanoseconds(system, childrens_system)}, parent};
 }
 
+CpuTimes own_times(int who) {
+  rusage usage{};
+  getrusage(who, &usage);
+  return times_of(usage);
+}
+
 TaskState own_state() {
-  const auto nanoseconds = [](timeval time) {
-    return static_cast<double>(time.tv_sec * 1'000'000 + time.tv_usec) * 1e3;
-  };
-  rusage own{};
-  rusage children{};
-  getrusage(RUSAGE_SELF, &own);
-  getrusage(RUSAGE_CHILDREN, &children);
-  return {true, CpuTimes{nanoseconds(own.ru_utime) + nanoseconds(children.ru_utime),
-                         nanoseconds(own.ru_stime) + nanoseconds(children.ru_stime)}};
+  const CpuTimes own = own_times(RUSAGE_SELF);
+  const CpuTimes children = own_times(RUSAGE_CHILDREN);
+  return {true, CpuTimes{own.user + children.user, own.system + children.system}};
 }
 
 std::set<pid_t> processes_of(const CountersOptions& ids) {

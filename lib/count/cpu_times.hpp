@@ -1,6 +1,7 @@
 // What the kernel says of running processes and threads.
 #pragma once
 
+#include <sys/resource.h>
 #include <pmucat/counters.hpp>
 
 #include <set>
@@ -12,6 +13,13 @@ struct CpuTimes {
   double user = 0;
   double system = 0;
 };
+
+[[nodiscard]] inline CpuTimes times_of(const rusage& usage) {
+  const auto nanoseconds = [](timeval time) {
+    return static_cast<double>(time.tv_sec * 1'000'000 + time.tv_usec) * 1e3;
+  };
+  return {nanoseconds(usage.ru_utime), nanoseconds(usage.ru_stime)};
+}
 
 /// Empty if either is, or if the later is less: a process takes its time along when its parent ends before it.
 [[nodiscard]] inline std::optional<CpuTimes> used_between(const std::optional<CpuTimes>& earlier,

@@ -200,8 +200,7 @@ Reading time_reading(const ReportedEvent& event, const Circumstances& circumstan
   } else {
     reading.reason =
         "it is not known of CPUs, cgroups or a process without its children, nor after the end of a process, of a "
-        "child "
-        "that is older than the count, or of a parent before its child; count task-clock";
+        "child that is older than the count, or of a parent before its child; count task-clock";
   }
   reading.count = reading.enabled = reading.running = static_cast<std::uint64_t>(reading.value.value_or(0));
   return reading;

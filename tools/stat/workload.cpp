@@ -56,11 +56,7 @@ std::optional<CpuTimes> Workload::cpu_times() {
     }
     return cpu_clock_->read();
   }
-  const auto& usage = command_->usage();
-  const auto nanoseconds = [](timeval time) {
-    return static_cast<double>(time.tv_sec * 1'000'000 + time.tv_usec) * 1e3;
-  };
-  return CpuTimes{nanoseconds(usage->ru_utime), nanoseconds(usage->ru_stime)};
+  return count::times_of(*command_->usage());
 }
 
 }  // namespace pmucat::stat_tool
